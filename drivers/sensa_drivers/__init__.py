@@ -1,0 +1,1 @@
+"""Device drivers behind one latch, one set of limits and one lease."""

@@ -1,0 +1,15 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test gets a home of its own, so none can touch the user's settings or running instance."""
+    folder = tmp_path / "home"
+    monkeypatch.setenv("SENSA_HOME", str(folder))
+    return folder
