@@ -1,0 +1,1 @@
+"""The files that users keep: profiles, settings and the saved stop."""

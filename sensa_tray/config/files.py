@@ -1,0 +1,88 @@
+"""Reading text as people save it, and writing it so that a crash loses nothing."""
+
+import codecs
+import contextlib
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from sensa_tray.errors import BadInputError, SensaError
+
+MAX_FILE_BYTES = 1_000_000
+
+# Modification time, size and identity: enough to notice an edit without reading the file.
+Stamp = tuple[int, int, int] | None
+
+
+def stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def encoding_of(start: bytes) -> str:
+    """The Unicode encoding that a file's first bytes suggest."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(start) >= 2 and start[:2].count(0) == 1:
+        return "utf-16-be" if start[0] == 0 else "utf-16-le"
+    return "utf-8-sig"
+
+
+def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
+    """The file's text with plain line feeds, whether it was saved as UTF-8 or UTF-16."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise BadInputError(f"{path} cannot be read: {error.strerror}. Check its name and place.") from error
+    if len(data) > max_bytes:
+        raise BadInputError(f"{path} is over the limit of {max_bytes:,} bytes. Is it the right file?")
+    try:
+        text = data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        # Guessing a code page would silently change parameter names.
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInputError(f"{path}: line {line} is not UTF-8 text. Save the file as UTF-8.") from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def backup_of(path: Path) -> Path:
+    return path.with_name(path.name + ".bak")
+
+
+def save_text(path: Path, text: str, *, backup: bool = True) -> None:
+    """Replace the file in one step, keeping its last content beside it. Only its owner can read it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if backup and path.exists():
+            _replace(backup_of(path), path.read_bytes())
+        # Resolved, so that a link into a synced folder stays a link.
+        _replace(path.resolve(), text.encode("utf-8"))
+    except OSError as error:
+        raise SensaError(
+            f"{path} could not be saved: {error.strerror}. It is unchanged. "
+            "Free some disk space, or check that the folder is writable."
+        ) from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".tmp")
+    draft = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        # Windows refuses while a reader or a virus scanner has the file open.
+        for _ in range(10):
+            with contextlib.suppress(PermissionError):
+                draft.replace(path)
+                return
+            time.sleep(0.02)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

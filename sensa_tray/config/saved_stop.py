@@ -1,0 +1,52 @@
+"""The emergency stop on disk, so that it outlasts a restart.
+
+The file's existence is the latch, so a damaged or unreadable one still means stopped. It is made by
+renaming a spare that was written earlier, which needs no free space.
+"""
+
+import contextlib
+
+from sensa_tray.config.home import Home
+
+_UNKNOWN_REASON = "the saved stop could not be read"
+
+
+class SavedStop:
+    def __init__(self, home: Home) -> None:
+        self._latch = home.run / "latch"
+        self._spare = home.run / "latch.spare"
+
+    def reason(self) -> str | None:
+        """Why output was stopped, or None if it was not."""
+        try:
+            with self._latch.open(encoding="utf-8") as file:
+                reason = file.readline(200).strip()
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError):
+            return _UNKNOWN_REASON
+        return reason if reason and reason.isprintable() else _UNKNOWN_REASON
+
+    def prepare(self) -> None:
+        with contextlib.suppress(OSError):
+            self._latch.parent.mkdir(parents=True, exist_ok=True)
+            self._spare.write_text("an emergency stop\n", encoding="utf-8")
+
+    def save(self, reason: str) -> None:
+        """Raises OSError if the stop will not outlast this run."""
+        try:
+            self._spare.replace(self._latch)
+        except OSError:
+            self._latch.parent.mkdir(parents=True, exist_ok=True)
+            self._latch.touch()
+        # Written in place, into the space that the spare already holds.
+        with contextlib.suppress(OSError), self._latch.open("r+", encoding="utf-8") as file:
+            file.write(reason + "\n")
+            file.truncate()
+
+    def clear(self) -> None:
+        """Raises OSError if the next start will be stopped again."""
+        try:
+            self._latch.replace(self._spare)
+        except FileNotFoundError:
+            self.prepare()

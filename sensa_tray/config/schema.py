@@ -1,0 +1,143 @@
+"""Turns parsed TOML or JSON into structs, with faults that name the key and the nearest right spelling."""
+
+import functools
+import math
+import re
+from typing import Any, TypeVar, cast
+
+from msgspec import inspect
+
+from sensa_tray.signals.spec import SpecError, suggestion
+
+T = TypeVar("T")
+
+_type_info = functools.cache(inspect.type_info)
+
+_SHAPES: dict[type[inspect.Type], tuple[tuple[type, ...], str]] = {
+    inspect.BoolType: ((bool,), "true or false"),
+    inspect.IntType: ((int, float), "a whole number"),
+    inspect.FloatType: ((int, float), "a number"),
+    inspect.StrType: ((str,), "text in quotes"),
+    inspect.LiteralType: ((str,), "a keyword in quotes"),
+    inspect.ListType: ((list, tuple), "a list in [ ]"),
+    inspect.VarTupleType: ((list, tuple), "a list in [ ]"),
+    inspect.TupleType: ((list, tuple), "a list in [ ]"),
+    inspect.DictType: ((dict,), "a table"),
+    inspect.StructType: ((dict,), "a table"),
+    inspect.NoneType: ((type(None),), "nothing"),
+}
+
+
+def convert(raw: object, target: type[T]) -> T:
+    """Raises SpecError, whose key reads like `mappings[2].curve`, counted from 1."""
+    return cast(T, _convert(raw, _type_info(target), ""))
+
+
+def folded(word: str) -> str:
+    """Keys and keywords are the same whatever their case: EaseIn, ease-in and EASE_IN are ease_in."""
+    return re.sub(r"[\s_-]", "", word).lower()
+
+
+def _convert(raw: Any, kind: inspect.Type, key: str) -> Any:
+    kind = _bare(kind)
+    if isinstance(kind, inspect.AnyType):
+        return raw
+    options = [_bare(option) for option in kind.types] if isinstance(kind, inspect.UnionType) else [kind]
+    fitting = [option for option in options if type(raw) in _SHAPES[type(option)][0]]
+    if not fitting:
+        wanted = dict.fromkeys(_SHAPES[type(o)][1] for o in options if not isinstance(o, inspect.NoneType))
+        raise SpecError(key, f"must be {' or '.join(wanted)}, not {_shown(raw)}.")
+    match fitting[0]:
+        case inspect.StructType():
+            return _struct(raw, cast(list[inspect.StructType], fitting), key)
+        case inspect.IntType() | inspect.FloatType():
+            # Where both fit, the number stays as it was written.
+            exact = next((o for o in fitting if isinstance(o, inspect.IntType) == (type(raw) is int)), None)
+            return _number(raw, cast(inspect.IntType | inspect.FloatType, exact or fitting[0]), key)
+        case inspect.LiteralType(values=values):
+            return _keyword(raw, [str(value) for value in values], key)
+        case inspect.DictType(value_type=value_type):
+            return {name: _convert(item, value_type, _join(key, name)) for name, item in raw.items()}
+        case inspect.TupleType(item_types=item_types):
+            if len(raw) != len(item_types):
+                raise SpecError(key, f"must hold {len(item_types)} values, not {len(raw)}.")
+            return tuple(_convert(item, item_types[i], f"{key}[{i + 1}]") for i, item in enumerate(raw))
+        case inspect.ListType() | inspect.VarTupleType() as sequence:
+            _check_length(raw, sequence, key, "values")
+            items = [_convert(item, sequence.item_type, f"{key}[{i + 1}]") for i, item in enumerate(raw)]
+            return items if isinstance(sequence, inspect.ListType) else tuple(items)
+        case inspect.StrType() as text:
+            _check_length(raw, text, key, "characters")
+    return raw
+
+
+def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) -> Any:
+    kind, given = options[0], dict(raw)
+    if kind.tag_field:
+        by_tag = {str(option.tag): option for option in options}
+        spelt = next((name for name in given if folded(name) == kind.tag_field), None)
+        tag_key = _join(key, kind.tag_field)
+        if spelt is None:
+            raise SpecError(tag_key, f"is missing. Choose from: {', '.join(by_tag)}.")
+        kind = by_tag[_keyword(str(given.pop(spelt)), list(by_tag), tag_key)]
+    fields = {folded(field.encode_name): field for field in kind.fields}
+    values = {}
+    for name, item in given.items():
+        field = fields.get(folded(name))
+        if field is None:
+            known = (field.encode_name for field in kind.fields)
+            raise SpecError(_join(key, name), f"is not a known key. {suggestion(name, known)}")
+        if field.name in values:
+            raise SpecError(_join(key, name), "is given twice. Remove one.")
+        values[field.name] = _convert(item, field.type, _join(key, field.encode_name))
+    for field in kind.fields:
+        if field.required and field.name not in values:
+            raise SpecError(_join(key, field.encode_name), "is missing. Add it.")
+    try:
+        return kind.cls(**values)
+    except SpecError as error:
+        raise SpecError(_join(key, error.key), error.fault) from error
+
+
+def _keyword(word: str, choices: list[str], key: str) -> str:
+    for choice in choices:
+        if folded(choice) == folded(word):
+            return choice
+    raise SpecError(key, f"{_shown(word)} is not known. {suggestion(word, choices)}")
+
+
+def _number(raw: float, kind: inspect.IntType | inspect.FloatType, key: str) -> float:
+    if abs(raw) > 1e300 or math.isnan(raw):
+        raise SpecError(key, "must be a finite number.")
+    if isinstance(kind, inspect.IntType) and raw != int(raw):
+        raise SpecError(key, f"must be a whole number, not {raw}.")
+    if kind.ge is not None and raw < kind.ge:
+        raise SpecError(key, f"must be at least {kind.ge:g}, not {raw:g}.")
+    if kind.gt is not None and raw <= kind.gt:
+        raise SpecError(key, f"must be above {kind.gt:g}, not {raw:g}.")
+    if kind.le is not None and raw > kind.le:
+        raise SpecError(key, f"must be at most {kind.le:g}, not {raw:g}.")
+    if kind.lt is not None and raw >= kind.lt:
+        raise SpecError(key, f"must be below {kind.lt:g}, not {raw:g}.")
+    return int(raw) if isinstance(kind, inspect.IntType) else float(raw)
+
+
+def _check_length(raw: Any, kind: inspect.CollectionType | inspect.StrType, key: str, unit: str) -> None:
+    if kind.min_length and len(raw) < kind.min_length:
+        raise SpecError(key, f"needs at least {kind.min_length} {unit}." if raw else "must not be empty.")
+    if kind.max_length is not None and len(raw) > kind.max_length:
+        raise SpecError(key, f"holds {len(raw)} {unit}; the limit is {kind.max_length}.")
+
+
+def _bare(kind: inspect.Type) -> inspect.Type:
+    return _bare(kind.type) if isinstance(kind, inspect.Metadata) else kind
+
+
+def _join(key: str, name: str) -> str:
+    return f"{key}.{name}" if key and name else key or name
+
+
+def _shown(raw: object) -> str:
+    if isinstance(raw, dict | list | tuple):
+        return "a table" if isinstance(raw, dict) else "a list"
+    return f'"{raw[:60]}"' if isinstance(raw, str) else str(raw).lower()[:60]

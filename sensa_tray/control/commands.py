@@ -1,0 +1,69 @@
+"""What a face can ask for. Commands of one part of the program are in that part's module, beside this one."""
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+def _snake_case(class_name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
+
+
+class Command(Struct, tag_field="command", tag=_snake_case, frozen=True, forbid_unknown_fields=True):
+    """On the wire, UseProfile("gentle") is {"command": "use_profile", "name": "gentle"}."""
+
+
+class Stop(Command):
+    """The emergency stop. `reason` completes "Stopped by ..."."""
+
+    reason: str = "a stop command"
+
+
+class Resume(Command):
+    pass
+
+
+class Activate(Command):
+    pass
+
+
+class Deactivate(Command):
+    pass
+
+
+class Quit(Command):
+    pass
+
+
+class UseProfile(Command):
+    name: str
+
+
+class Suspend(Command):
+    """The computer sleeps or the user logs off. Returns when the devices have been told to stop."""
+
+
+class Wake(Command):
+    pass
+
+
+class ChangeSettings(Command):
+    """Each change is a key path and its value; None removes the key."""
+
+    changes: list[tuple[list[str], Any]]
+
+
+class ReportProblem(Command):
+    """A face shows a problem of its own, such as a hotkey that is taken. Empty text withdraws it."""
+
+    topic: Literal["hotkey", "tray"]
+    text: str = ""
+
+
+class Show(Command):
+    """A second launch asks the running program to make itself seen."""
+
+
+class ListParameters(Command):
+    """Returns a list of `Parameter`."""

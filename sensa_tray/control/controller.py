@@ -1,0 +1,18 @@
+"""The one interface between the faces and the running program."""
+
+from typing import Any, Protocol
+
+from sensa_tray.control.commands import Command
+from sensa_tray.control.snapshot import Snapshot
+
+
+class Controller(Protocol):
+    """Both calls are safe from any thread, and neither waits for the engine."""
+
+    def send(self, command: Command) -> Any:
+        """Carry the command out on the caller's thread and return its result. Raises SensaError.
+
+        `Stop` sets the latch before anything else and waits for no other command. Others can take a while.
+        """
+
+    def snapshot(self) -> Snapshot: ...

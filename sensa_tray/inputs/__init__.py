@@ -1,0 +1,1 @@
+"""Where events come from. No input knows profiles or devices."""

@@ -1,0 +1,1 @@
+"""Signals in, channel values out. Pure: no I/O and no clock."""

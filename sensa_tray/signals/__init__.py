@@ -1,0 +1,1 @@
+"""Parameters in, signals out. Pure: no I/O and no clock."""

@@ -1,0 +1,74 @@
+"""The parts that a graph is made of."""
+
+import math
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from sensa_tray.signals.store import Entry
+
+NEVER = math.inf
+TICK_S = 0.01
+
+
+class Reading(Struct, gc=False):
+    value: float
+    # When it was measured, and by which source ("" for a constant).
+    time_s: float
+    source: str
+    # The frame and unit of a spatial value.
+    tag: str = ""
+
+
+class Node:
+    """Updated only when an entry that it watches or one of its inputs changed, or at `wake_s`."""
+
+    inputs: Sequence["Node"] = ()
+    wake_s: float = NEVER
+    # Built on a tracker, so it drives nothing without activation.
+    spatial: bool = False
+    # A sentence for the status, where the user has something to put right.
+    problem: str = ""
+
+    def watches(self, name: str) -> bool:
+        """Asked once per name and profile. Watched names cannot be crowded out of the store."""
+        return False
+
+    def named(self) -> Sequence[str]:
+        """The exact names or patterns that the profile gave for this node."""
+        return ()
+
+    def heard(self, entry: Entry, changed: bool, now_s: float) -> bool:
+        """A watched entry was written (repeats too), or went stale, or its source came back.
+
+        `changed` is false only for a plain repeat. Return whether an update is needed.
+        """
+        return False
+
+    def dropped(self, entry: Entry) -> None:
+        """A watched entry left the store. An update follows."""
+
+    def reset(self) -> None:
+        """Forget what depends on history, after a stop or an avatar change. An update follows."""
+
+    def update(self, now_s: float) -> bool:
+        """Recompute, set `wake_s`, and return whether dependants must follow.
+
+        It can be called twice with the same time, when a value rose and fell within one batch.
+        """
+        raise NotImplementedError
+
+
+class Signal(Node):
+    reading: Reading | None = None
+    # Why there is no reading, as a clause: "nothing has been heard for it".
+    reason: str = ""
+
+    def shown(self, name: str) -> dict[str, float | None]:
+        """The signal's lines in the status."""
+        return {name: self.reading.value if self.reading else None}
+
+    def publish(self, reading: Reading | None, reason: str = "") -> bool:
+        changed = reading != self.reading or reason != self.reason
+        self.reading, self.reason = reading, reason
+        return changed

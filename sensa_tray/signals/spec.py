@@ -1,0 +1,62 @@
+"""What a profile says about a signal, before it is built into a node."""
+
+import difflib
+import enum
+from collections.abc import Callable, Iterable
+from typing import Annotated, Protocol, TypeVar
+
+from msgspec import Meta, Struct
+
+from sensa_tray.signals.node import Node, Signal
+
+DEFAULT_MAX_HOLD_S = 60.0
+MaxHoldSeconds = Annotated[
+    float, Meta(ge=0, description="Leave out a non-zero value that has not changed for this long. 0 is off.")
+]
+
+SharedNode = TypeVar("SharedNode", bound=Node)
+
+
+class SpecError(ValueError):
+    """A key's value is wrong. `key` is relative to the table that is being checked."""
+
+    def __init__(self, key: str, fault: str) -> None:
+        super().__init__(f"{key}: {fault}")
+        self.key = key
+        self.fault = fault
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest right spelling, or else all of them."""
+    by_folded = {choice.lower(): choice for choice in choices}
+    if nearest := difflib.get_close_matches(word.lower(), by_folded, n=1):
+        return f'Did you mean "{by_folded[nearest[0]]}"?'
+    return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "None is defined."
+
+
+class View(enum.Enum):
+    """One signal is built once for each way in which it is used."""
+
+    READING = enum.auto()
+    # The game does not repeat an unchanged gate, so stale and long-held values count while their source lives.
+    GATE = enum.auto()
+    SPEED = enum.auto()
+
+
+class Builder(Protocol):
+    """What a spec may ask for while it builds its node."""
+
+    def signal(self, name: str, view: View) -> Signal:
+        """Another signal of the same profile."""
+
+    def shared(self, factory: Callable[[], SharedNode]) -> SharedNode:
+        """The one node from this factory. It outlives a profile change, and with it what it has learned."""
+
+
+class SignalSpec(Struct, tag_field="kind", frozen=True, kw_only=True):
+    def build(self, builder: Builder, view: View) -> Signal:
+        """Make the node. It is asked for `View.SPEED` only if `has_own_speed` says so."""
+        raise NotImplementedError
+
+    def has_own_speed(self) -> bool:
+        return False

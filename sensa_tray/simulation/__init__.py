@@ -1,0 +1,1 @@
+"""A simulated avatar, for the demo, the explorer and tests."""
