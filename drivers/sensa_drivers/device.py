@@ -1,0 +1,280 @@
+"""One device on a thread of its own, so that it can hold up neither its caller nor another device."""
+
+import contextlib
+import math
+import queue
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from sensa_drivers.errors import DeviceError, Fault, StalledError
+from sensa_drivers.features import Description, Limits
+from sensa_drivers.latch import Latch
+from sensa_drivers.link import Link, LinkEvents
+from sensa_drivers.planner import Planner, Stop, Values
+from sensa_drivers.retry import Backoff
+
+RECOVERY_POLL_S = 0.5
+
+
+class State(StrEnum):
+    RELEASED = "released"
+    CONNECTING = "connecting"
+    CONNECTED = "connected"
+    # Wanted, but connecting could move it, and the latch is set.
+    HELD = "held"
+    RETRYING = "retrying"
+    # Not tried again until `connect` is next called.
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    state: State = State.RELEASED
+    # Kept from the last connection.
+    description: Description | None = None
+    error: DeviceError | None = None
+    battery_percent: int | None = None
+    lease_expired: bool = False
+
+
+class Device:
+    """No method blocks, except `join`. `on_change` is called on the device's thread."""
+
+    def __init__(
+        self,
+        link: Link,
+        latch: Latch,
+        *,
+        on_change: Callable[[], None] = lambda: None,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        self.status = Status()
+        self._link = link
+        self._latch = latch
+        self._on_change = on_change
+        self._clock = clock
+        self._limits: Mapping[str, Limits] = {}
+        self._wakes: queue.SimpleQueue[None] = queue.SimpleQueue()
+        # Guards the planner and the thread's start and end. Never held during I/O.
+        self._lock = threading.Lock()
+        self._planner: Planner | None = None
+        self._asleep_until_s = -math.inf
+        self._latch_fired = False
+        self._wanted = False
+        self._thread: threading.Thread | None = None
+        self._events = LinkEvents(latch)
+        self._backoff = Backoff()
+        self._retry_s = -math.inf
+
+    def connect(self) -> None:
+        """Connect, and keep reconnecting until released."""
+        with self._lock:
+            self._wanted = True
+            self._retry_s = -math.inf
+            self._backoff.reset()
+            if self._thread is None:
+                self.status = replace(self.status, state=State.CONNECTING, error=None)
+                self._thread = threading.Thread(target=self._run, name="device", daemon=True)
+                self._thread.start()
+        self._wake()
+
+    def release(self) -> None:
+        """Stop the device and let go of it."""
+        with self._lock:
+            self._wanted = False
+            self._events.cancelled.set()
+            if self._thread is None:
+                self.status = Status(description=self.status.description)
+        self._wake()
+
+    def join(self, timeout_s: float) -> bool:
+        """Wait for a release to finish."""
+        if (thread := self._thread) is not None:
+            thread.join(max(0.0, timeout_s))
+        return self._thread is None
+
+    def drive(self, values: Values) -> None:
+        """Give features, by name, their newest values. Repeat within 500 ms, or the device stops."""
+        self._feed(Planner.drive, values)
+
+    def jog(self, values: Values) -> None:
+        """Override some features for the next 500 ms."""
+        self._feed(Planner.jog, values)
+
+    def stop(self) -> None:
+        """Stop now. Unlike the latch, this lasts only until the next values."""
+        with self._lock:
+            if self._planner is not None:
+                self._planner.halt(self._clock())
+        self._wake()
+
+    def set_limits(self, limits: Mapping[str, Limits]) -> None:
+        with self._lock:
+            self._limits = limits
+            if self._planner is not None:
+                self._planner.set_limits(limits)
+        self._wake()
+
+    def outputs(self) -> dict[str, float | None]:
+        with self._lock:
+            return self._planner.outputs() if self._planner else {}
+
+    def _feed(self, give: Callable[[Planner, Values, float], None], values: Values) -> None:
+        with self._lock:
+            planner = self._planner
+            if planner is None or self._latch.is_set:
+                return
+            give(planner, values, self._clock())
+            if planner.due_s() >= self._asleep_until_s:
+                return
+            self._asleep_until_s = -math.inf
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._thread is not None:
+            self._wakes.put(None)
+
+    def _on_latch(self, is_set: bool) -> None:
+        # Remembered, so that a stop is written even if the latch is cleared before this thread wakes.
+        self._latch_fired = self._latch_fired or is_set
+        self._wake()
+
+    def _sleep_until(self, due_s: float) -> None:
+        with contextlib.suppress(queue.Empty):
+            self._wakes.get(timeout=None if due_s == math.inf else max(0.0, due_s - self._clock()))
+
+    def _publish(self, status: Status) -> None:
+        if status != self.status:
+            self.status = status
+            self._on_change()
+
+    def _publish_state(self, state: State, error: DeviceError | None = None) -> None:
+        self._publish(Status(state, self.status.description, error))
+
+    def _run(self) -> None:
+        unsubscribe = self._latch.subscribe(self._on_latch)
+        try:
+            while self._still_wanted():
+                if self._clock() < self._retry_s:
+                    self._sleep_until(self._retry_s)
+                elif self._latch.is_set and self._link.opening_may_move:
+                    self._publish_state(State.HELD)
+                    self._sleep_until(math.inf)
+                else:
+                    self._attempt()
+        except BaseException:
+            error = DeviceError(Fault.INTERNAL, "Its driver failed. Resume to try it again.")
+            with self._lock:
+                self._thread = None
+                self.status = Status(State.FAILED, self.status.description, error)
+            raise
+        finally:
+            unsubscribe()
+            self._on_change()
+
+    def _still_wanted(self) -> bool:
+        with self._lock:
+            if self._wanted:
+                self._events = LinkEvents(self._latch, self._wake)
+            else:
+                self._thread = None
+                self.status = Status(description=self.status.description)
+            return self._wanted
+
+    def _attempt(self) -> None:
+        """One connection, from opening to closing."""
+        events, opened_s = self._events, None
+        if self.status.error is None:
+            self._publish_state(State.CONNECTING)
+        try:
+            description = self._link.open(events)
+            opened_s = self._clock()
+            self._serve(description, events)
+        except DeviceError as error:
+            if not events.cancelled.is_set():
+                self._schedule_retry(error, opened_s)
+        finally:
+            try:
+                if opened_s is not None:
+                    with contextlib.suppress(DeviceError):
+                        self._link.stop()
+            finally:
+                self._link.close()
+
+    def _schedule_retry(self, error: DeviceError, opened_s: float | None) -> None:
+        now_s = self._clock()
+        if opened_s is None and error.fault is not Fault.LOST:
+            delay_s = self._backoff.after_absence()
+        else:
+            lasted_s = 0.0 if opened_s is None else now_s - opened_s
+            delay_s = self._backoff.after_loss(lasted_s, opening_may_move=self._link.opening_may_move)
+        self._retry_s = now_s + delay_s
+        if delay_s < math.inf:
+            self._publish_state(State.RETRYING, error)
+        else:
+            sentence = (
+                "It keeps dropping out, and each reconnection can move it. "
+                "Check its cable and power, then connect it again."
+            )
+            self._publish_state(State.FAILED, DeviceError(Fault.UNSTABLE, sentence))
+
+    def _serve(self, description: Description, events: LinkEvents) -> None:
+        while not events.cancelled.is_set():
+            try:
+                self._write_until_disturbed(description, events)
+            except StalledError as stall:
+                self._publish_state(State.RETRYING, stall)
+                self._await_recovery(events)
+
+    def _write_until_disturbed(self, description: Description, events: LinkEvents) -> None:
+        """Returns on a release, or when the device has restarted and needs a new soft start."""
+        restarts = events.restarts
+        shown = None
+        with self._lock:
+            planner = self._planner = Planner(description, self._limits)
+        try:
+            while not events.cancelled.is_set() and events.restarts == restarts:
+                if events.error is not None:
+                    raise events.error
+                wrote = self._write_what_is_due(planner)
+                if shown != (news := (events.battery_percent, planner.lease_expired)):
+                    shown = news
+                    self._publish(Status(State.CONNECTED, description, None, *news))
+                if not wrote:
+                    self._sleep_until(self._asleep_until_s)
+        finally:
+            with self._lock:
+                self._planner = None
+
+    def _write_what_is_due(self, planner: Planner) -> bool:
+        with self._lock:
+            now_s = self._clock()
+            if self._latch_fired:
+                self._latch_fired = False
+                planner.halt(now_s)
+            order = planner.take(now_s)
+            self._asleep_until_s = planner.due_s() if order is None else -math.inf
+        if order is None:
+            return False
+        if order is Stop.STOP or self._latch.is_set:
+            self._link.stop()
+        else:
+            self._link.write(order)
+        return True
+
+    def _await_recovery(self, events: LinkEvents) -> None:
+        # A device that cannot answer may still be listening, so stops are sent all the same.
+        stop_wanted = True
+        while not events.cancelled.is_set():
+            if events.error is not None:
+                raise events.error
+            with contextlib.suppress(StalledError):
+                if stop_wanted or self._latch_fired:
+                    stop_wanted = self._latch_fired = False
+                    self._link.stop()
+                if self._link.has_recovered():
+                    return
+            self._sleep_until(self._clock() + RECOVERY_POLL_S)

@@ -1,0 +1,74 @@
+"""The rules for one level: scaling, keeping taps, and the slow rise of thrust. Pure."""
+
+import math
+
+from sensa_drivers.features import THRUST_RISE_S, Feature, Limits, usable_range
+
+# Keeps a product such as 0.15 * 20 from rounding up to the next step.
+ROUNDING_SLACK = 1e-9
+
+
+class Level:
+    def __init__(self, feature: Feature, limits: Limits) -> None:
+        self.feature = feature
+        self.sent_step = 0
+        self.sent_s = -math.inf
+        self._value: float | None = None
+        self._peak = 0.0
+        self._risen = 0.0
+        self._risen_s = 0.0
+        self.set_limits(limits)
+
+    def set_limits(self, limits: Limits) -> None:
+        self._low, self._high = usable_range(self.feature, limits)
+        self._top_step = max(1, math.floor(self._high * self.feature.steps + ROUNDING_SLACK))
+        self._rise_s = max(limits.rise_s, THRUST_RISE_S if self.feature.thrusts else 0.0)
+
+    def follow(self, value: float | None, now_s: float) -> None:
+        if self._rise_s:
+            self._risen, self._risen_s = min(self._risen_at(now_s), value or 0.0), now_s
+        else:
+            self._risen = value or 0.0
+        self._value = value
+        # Losing the value is a stop, which outranks a tap that has not been written yet.
+        self._peak = 0.0 if value is None else max(self._peak, value)
+
+    def halt(self, now_s: float) -> None:
+        self.follow(None, now_s)
+        self.sent_step = 0
+
+    @property
+    def must_stop(self) -> bool:
+        return self._value is None and self.sent_step > 0
+
+    @property
+    def rises_at_once(self) -> bool:
+        return not self._rise_s and self._step_of(self._peak) > self.sent_step
+
+    @property
+    def is_settled(self) -> bool:
+        return self._step_of(self._value or 0.0) == self.sent_step
+
+    def take_step(self, now_s: float) -> int:
+        """The step to write now."""
+        value = self._value or 0.0
+        step = self._step_of(value)
+        if self._rise_s:
+            risen = self._risen_at(now_s)
+            if risen < value:
+                # One step back, since rounding up would reach a coarse top step too early.
+                step = min(step, max(self.sent_step, self._step_of(0.0, on=True), self._step_of(risen) - 1))
+        elif self.rises_at_once:
+            step = self._step_of(self._peak)
+        self._peak = value
+        return step
+
+    def _risen_at(self, now_s: float) -> float:
+        value = self._value or 0.0
+        return min(value, self._risen + value * (now_s - self._risen_s) / self._rise_s)
+
+    def _step_of(self, value: float, *, on: bool = False) -> int:
+        if (value <= 0 and not on) or self._high <= 0:
+            return 0
+        power = self._low + value * (self._high - self._low)
+        return min(self._top_step, max(1, math.ceil(power * self.feature.steps - ROUNDING_SLACK)))

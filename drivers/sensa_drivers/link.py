@@ -1,0 +1,111 @@
+"""The interface that a driver implements. Timing, limits, stopping and reconnecting are not its job."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sensa_drivers.errors import DeviceError
+from sensa_drivers.features import Description
+from sensa_drivers.latch import Latch
+
+
+class Move(NamedTuple):
+    step: int
+    duration_ms: int
+
+
+class Write(NamedTuple):
+    """One update, by feature name, in device steps, with every limit already applied."""
+
+    # The levels that have changed or are due to be repeated.
+    levels: Mapping[str, int]
+    moves: Mapping[str, Move]
+    # Every level, for protocols that carry all motors in one packet.
+    all_levels: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A device that a scan has seen. Nothing has been written to it."""
+
+    spec: str
+    name: str
+    detail: str = ""
+    # A sentence for the user to read before pairing, such as that connecting moves the device.
+    warning: str = ""
+    # False for a port that could be anything.
+    likely: bool = True
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+class LinkEvents:
+    """How a link reports, from any thread, for the length of one connection."""
+
+    def __init__(self, latch: Latch, wake: Callable[[], None] = lambda: None) -> None:
+        self.latch = latch
+        # Set when the connection is no longer wanted: a slow `open` should give up.
+        self.cancelled = threading.Event()
+        self.error: BaseException | None = None
+        self.restarts = 0
+        self.stop_presses = 0
+        self.battery_percent: int | None = None
+        self._wake = wake
+
+    def lost(self, error: DeviceError) -> None:
+        """The connection has gone. The link will be closed and opened again."""
+        self.error = self.error or error
+        self._wake()
+
+    def crashed(self, error: BaseException) -> None:
+        """A thread or task of the link has met a bug. The device stops, then raises it."""
+        self.error = error
+        self._wake()
+
+    def restarted(self) -> None:
+        """The device has rebooted, so its positions are unknown."""
+        self.restarts += 1
+        self._wake()
+
+    def stop_pressed(self) -> None:
+        """A button on the device asks for an emergency stop."""
+        self.stop_presses += 1
+        self.latch.set("the button on a device")
+
+    def battery(self, percent: int) -> None:
+        self.battery_percent = min(100, max(0, percent))
+        self._wake()
+
+
+class Link(ABC):
+    """A connection to one device, which can be opened again after it has been closed.
+
+    Every method runs on that device's own thread. It may block, for a bounded time, and raises
+    DeviceError when the device or its transport fails.
+    """
+
+    @property
+    def opening_may_move(self) -> bool:
+        """True if connecting can itself move or buzz the device; it then waits while latched."""
+        return False
+
+    @abstractmethod
+    def open(self, events: LinkEvents) -> Description:
+        """Connect and identify. `stop` is called straight afterwards, or `close` if this raises."""
+
+    @abstractmethod
+    def write(self, write: Write) -> None:
+        """Return once the transport has taken it, so that no queue can form."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """Drop whatever is unsent, zero every level, and halt moves if the device can."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of the device, which has been stopped if it could be. Never raises DeviceError."""
+
+    def has_recovered(self) -> bool:
+        """Asked twice a second after `write` or `stop` has raised StalledError."""
+        return True

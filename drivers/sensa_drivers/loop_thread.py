@@ -1,0 +1,64 @@
+"""An asyncio loop on its own thread, for links whose library is asynchronous."""
+
+import asyncio
+import concurrent.futures
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+CANCEL_POLL_S = 0.05
+CLOSE_TIMEOUT_S = 2.0
+
+
+class LoopThread:
+    """`on_crash` is given whatever escapes a task that was started with `spawn`."""
+
+    def __init__(self, name: str, on_crash: Callable[[BaseException], None]) -> None:
+        self.loop = asyncio.new_event_loop()
+        self._on_crash = on_crash
+        self._tasks: set[concurrent.futures.Future[Any]] = set()
+        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
+        self._thread.start()
+
+    def call(
+        self, work: Coroutine[Any, Any, T], timeout_s: float, cancelled: threading.Event | None = None
+    ) -> T:
+        """Run `work` and wait. If it takes too long or is cancelled, it ends with TimeoutError."""
+        future = asyncio.run_coroutine_threadsafe(asyncio.wait_for(work, timeout_s), self.loop)
+        while cancelled is not None and not concurrent.futures.wait([future], CANCEL_POLL_S).done:
+            if cancelled.is_set():
+                future.cancel()
+                raise TimeoutError
+        try:
+            # The margin covers work that ignores being cancelled.
+            return future.result(timeout_s + CLOSE_TIMEOUT_S)
+        except concurrent.futures.CancelledError:
+            raise TimeoutError from None
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+        """Run `work` in the background. It may be called from any thread, and never blocks."""
+        future = asyncio.run_coroutine_threadsafe(work, self.loop)
+        self._tasks.add(future)
+        future.add_done_callback(self._finished)
+
+    def close(self) -> None:
+        """Cancel every task and end the thread."""
+        if self._thread.is_alive():
+            self.loop.call_soon_threadsafe(self.loop.stop)
+            self._thread.join(2 * CLOSE_TIMEOUT_S)
+
+    def _finished(self, future: concurrent.futures.Future[Any]) -> None:
+        self._tasks.discard(future)
+        if not future.cancelled() and (error := future.exception()) is not None:
+            self._on_crash(error)
+
+    def _run(self) -> None:
+        asyncio.set_event_loop(self.loop)
+        self.loop.run_forever()
+        if tasks := asyncio.all_tasks(self.loop):
+            for task in tasks:
+                task.cancel()
+            self.loop.run_until_complete(asyncio.wait(tasks, timeout=CLOSE_TIMEOUT_S))
+        self.loop.close()

@@ -1,0 +1,1 @@
+"""TCode strokers, over a serial port, UDP, TCP or a WebSocket."""
