@@ -1,7 +1,16 @@
 """The [desktop] table of the settings."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 
 class DesktopSettings(Struct, frozen=True, kw_only=True):
-    pass
+    # Checked where it is registered: a misspelt key must not make the device limits beside it unreadable.
+    hotkey: Annotated[
+        str, Meta(max_length=60, description='The emergency stop key, such as "Pause", or "none".')
+    ] = "Ctrl+Shift+F9"
+    sounds: Annotated[bool, Meta(description="Play a short sound on a stop or a lost device.")] = True
+    volume: Annotated[float, Meta(ge=0, le=1, description="The loudness of those sounds.")] = 0.5
+    notifications: Annotated[bool, Meta(description="Show desktop notifications.")] = True
+    welcome: Annotated[bool, Meta(description="Offer to pair a device at the start, if none is.")] = True

@@ -1,0 +1,68 @@
+"""Decides which notices are heard and which are seen. Others may be looking at the screen."""
+
+from collections.abc import Callable
+
+from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
+from sensa_tray.desktop.sounds import TUNES
+
+# Fixed sentences, because the notices' own name the device.
+_NOTIFICATIONS: dict[NoticeKind, str] = {
+    "still_stopped": "Output is still stopped from last time. Choose Resume in the tray.",
+    "device_lost": "A device lost its connection.",
+    "battery_low": "A device's battery is low.",
+}
+NOTIFICATION_GAP_S = 300.0
+# A device at the edge of its range must not beep all evening.
+SOUND_GAPS_S: dict[NoticeKind, float] = {"device_lost": 20.0, "battery_low": 60.0, "stopped": 0.6}
+
+
+class Announcer:
+    def __init__(
+        self,
+        play: Callable[[NoticeKind, float], None],
+        notify: Callable[[str], None],
+        show: Callable[[], None],
+    ) -> None:
+        self._play, self._notify, self._show = play, notify, show
+        self._last_number = -1
+        self._sounded_s: dict[str, float] = {}
+        self._shown_s: dict[str, float] = {}
+
+    def update(self, snapshot: Snapshot, now_s: float) -> None:
+        fresh = [notice for notice in snapshot.notices if notice.number > self._last_number]
+        if not fresh:
+            return
+        self._last_number = max(notice.number for notice in fresh)
+        settings = snapshot.settings.desktop
+        kinds = {notice.kind for notice in fresh}
+        # Of a stop and a resume that arrive together, only the one that still holds is worth hearing.
+        if {"stopped", "resumed"} <= kinds:
+            kinds.remove("resumed" if snapshot.stopped else "stopped")
+        if settings.sounds:
+            for kind in TUNES:
+                if kind in kinds and _due(self._sounded_s, kind, SOUND_GAPS_S.get(kind, 0.0), now_s):
+                    self._play(kind, settings.volume)
+                    break
+        if "show" in kinds:
+            self._show()
+        if settings.notifications:
+            for text in filter(None, (_discreet(notice, snapshot) for notice in fresh)):
+                if _due(self._shown_s, text, NOTIFICATION_GAP_S, now_s):
+                    self._notify(text)
+
+
+def _due(next_s: dict[str, float], key: str, gap_s: float, now_s: float) -> bool:
+    for past in [name for name, due_s in next_s.items() if due_s <= now_s]:
+        del next_s[past]
+    if key in next_s:
+        return False
+    next_s[key] = now_s + gap_s
+    return True
+
+
+def _discreet(notice: Notice, snapshot: Snapshot) -> str:
+    if notice.kind != "info":
+        return _NOTIFICATIONS.get(notice.kind, "")
+    if any(device.name in notice.text for device in snapshot.devices):
+        return "There is news of a device. See Devices in the tray."
+    return notice.text

@@ -1,0 +1,87 @@
+"""The Devices submenu."""
+
+from functools import partial
+
+from sensa_tray.control import devices
+from sensa_tray.control.devices import ConfigureDevice, DeviceState, DeviceStatus
+from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.desktop.actions import Actions
+from sensa_tray.desktop.pairing import Pairing, found_label, unpaired
+from sensa_tray.desktop.view import Item, note, one_line
+
+_STATES: dict[DeviceState, str] = {
+    "disabled": "disabled",
+    "released": "not in use",
+    "connecting": "connecting",
+    "connected": "connected",
+    "held": "waits for Resume",
+    "retrying": "not connected",
+    "failed": "failed",
+}
+
+
+def device_menu(snapshot: Snapshot, actions: Actions, pairing: Pairing) -> tuple[Item, ...]:
+    known = [
+        Item(f"device {device.name}", _headline(device), children=_choices(device, actions, pairing))
+        for device in snapshot.devices
+    ]
+    found = [
+        Item(f"found {found.spec}", f"Pair {found_label(found)}", actions.doing(partial(pairing.pair, found)))
+        for found in unpaired(snapshot)
+    ]
+    if snapshot.pairing.scanning:
+        label = f"Stop searching ({int(snapshot.pairing.progress * 4) * 25}% done)"
+        search = Item("searching", label, actions.sending(devices.StopScan()))
+    else:
+        search = Item("add", "Add a device…", actions.doing(pairing.add_device))
+    return (
+        *(known or [note("none", "No device is paired")]),
+        Item("after devices"),
+        Item("connect", "Connect devices", actions.sending(devices.ConnectDevices()), enabled=bool(known)),
+        Item("release", "Release devices", actions.sending(devices.ReleaseDevices()), enabled=bool(known)),
+        Item("before search"),
+        search,
+        *found,
+    )
+
+
+def _headline(device: DeviceStatus) -> str:
+    text = f"{one_line(device.name, 36)}: {_STATES[device.state]}"
+    if device.battery is None:
+        return text
+    # In steps, because a reading wavers while the motor runs.
+    return f"{text}, battery {'low' if device.battery_low else f'{round(device.battery / 10) * 10}%'}"
+
+
+def _choices(device: DeviceStatus, actions: Actions, pairing: Pairing) -> tuple[Item, ...]:
+    name = device.name
+    test = Item(
+        "test",
+        "Test gently",
+        actions.doing(partial(pairing.test, name)),
+        enabled=device.enabled and not device.is_server,
+    )
+    if not device.paired:
+        return test, note("unpaired", "Named for this run only")
+    strengths = [
+        Item(
+            f"strength {percent}",
+            f"Strength {percent}%",
+            actions.sending(ConfigureDevice(name, strength=percent)),
+            checked=percent == device.strength,
+            radio=True,
+        )
+        for percent in sorted({*devices.STRENGTHS, device.strength})
+        if not device.is_server
+    ]
+    toggle = ConfigureDevice(name, enabled=not device.enabled)
+    keep = ConfigureDevice(name, always_connected=not device.always_connected)
+    forget = Item("confirm", "Forget this device and its limits", actions.sending(devices.ForgetDevice(name)))
+    return (
+        *([*strengths, Item("after strengths")] if strengths else []),
+        test,
+        Item(f"enabled {device.enabled}", "Enabled", actions.sending(toggle), checked=device.enabled),
+        Item("always", "Always connected", actions.sending(keep), checked=device.always_connected),
+        Item("rename", "Rename…", actions.doing(partial(pairing.rename, name))),
+        Item("forget", "Forget", children=(forget,)),
+    )

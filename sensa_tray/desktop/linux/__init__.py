@@ -1,0 +1,1 @@
+"""Linux: StatusNotifierItem, X11 grabs and the shortcuts portal, logind, XDG autostart."""

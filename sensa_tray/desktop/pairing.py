@@ -1,0 +1,107 @@
+"""The windows that lead from a first run to a paired, tested device. Each call waits for the user."""
+
+import contextlib
+
+from sensa_tray.control import devices
+from sensa_tray.control.devices import FoundDevice
+from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.desktop import APP_NAME
+from sensa_tray.desktop.actions import Actions
+from sensa_tray.desktop.dialogs import Dialogs, NoDialogError
+from sensa_tray.desktop.view import one_line
+
+MAX_OFFERED = 8
+WELCOME = (
+    f"{APP_NAME} is running. Its icon is in the tray, and its menu has the emergency stop.\n\n"
+    "No device is paired yet. Switch yours on, or start Intiface, and then search for it."
+)
+
+
+def is_first_run(snapshot: Snapshot) -> bool:
+    return snapshot.settings.desktop.welcome and not snapshot.devices and not snapshot.settings.devices
+
+
+def found_label(found: FoundDevice) -> str:
+    return one_line(found.name, 36) + (f" ({one_line(found.detail, 30)})" if found.detail else "")
+
+
+def unpaired(snapshot: Snapshot) -> list[FoundDevice]:
+    return [found for found in snapshot.pairing.found if not found.paired][:MAX_OFFERED]
+
+
+class Pairing:
+    def __init__(self, actions: Actions, dialogs: Dialogs) -> None:
+        self._actions, self._dialogs = actions, dialogs
+        self._send, self._snapshot = actions.controller.send, actions.controller.snapshot
+
+    def welcome(self) -> None:
+        try:
+            chosen = self._dialogs.choose(
+                WELCOME, ["Search for devices", "Do not ask again"], dismiss="Not now"
+            )
+        except NoDialogError:
+            self._dialogs.tell("No device is paired yet. In the tray, choose Devices, Add a device.")
+            return
+        if chosen == 0:
+            self.add_device()
+        elif chosen == 1:
+            self._actions.save("welcome", False)
+
+    def add_device(self) -> None:
+        while True:
+            self._send(devices.ScanDevices())
+            try:
+                self._dialogs.wait("Searching for devices…", self._scan_progress, dismiss="Stop searching")
+            except NoDialogError:
+                self._dialogs.tell("Searching. What is found will be listed in the tray, under Devices.")
+                return None
+            self._send(devices.StopScan())
+            snapshot = self._snapshot()
+            found = unpaired(snapshot)
+            headline = "Choose your device." if found else "No new device was found. Is it switched on?"
+            text = "\n\n".join([headline, *snapshot.pairing.notes])
+            chosen = self._dialogs.choose(
+                text, [*map(found_label, found), "Search again", "Enter an address"]
+            )
+            if chosen is None:
+                return None
+            if chosen < len(found):
+                return self.pair(found[chosen])
+            if chosen > len(found):
+                return self._pair_by_address()
+
+    def pair(self, found: FoundDevice) -> None:
+        if not found.warning or self._dialogs.confirm(found.warning, f"Pair {found_label(found)}"):
+            self._offer_test(self._send(devices.PairDevice(found.spec)), found.warning)
+
+    def test(self, name: str) -> None:
+        self._dialogs.tell(self._send(devices.RunDeviceTest(name)))
+
+    def rename(self, name: str) -> None:
+        self._dialogs.ask_until_accepted(
+            f"Type a new name for {one_line(name)}.",
+            name,
+            lambda new_name: new_name == name or self._send(devices.RenameDevice(name, new_name)),
+        )
+
+    def _scan_progress(self) -> float | None:
+        pairing = self._snapshot().pairing
+        return pairing.progress if pairing.scanning else None
+
+    def _pair_by_address(self) -> None:
+        paired = self._dialogs.ask_until_accepted(
+            "Type the device's address, such as tcode:COM3, tcode:udp://HOST:8000 or buttplug:ws://HOST:12345.",
+            "",
+            lambda spec: self._send(devices.PairDevice(spec.strip())),
+        )
+        if paired:
+            self._offer_test(paired, "")
+
+    def _offer_test(self, paired: devices.Paired, already_shown: str) -> None:
+        lines = [f"{one_line(paired.name)} is paired. It connects by itself when VRChat is heard."]
+        if paired.warning not in ("", already_shown):
+            lines.append(paired.warning)
+        lines.append("A test runs it gently for a few seconds. Do not wear it for the first one.")
+        with contextlib.suppress(NoDialogError):
+            if self._dialogs.confirm("\n\n".join(lines), "Test it", dismiss="Done"):
+                self.test(paired.name)

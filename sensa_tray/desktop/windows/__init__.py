@@ -1,0 +1,1 @@
+"""Windows: pystray, RegisterHotKey, session and power messages, the Run key."""
