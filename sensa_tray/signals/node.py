@@ -63,6 +63,8 @@ class Signal(Node):
     reading: Reading | None = None
     # Why there is no reading, as a clause: "nothing has been heard for it".
     reason: str = ""
+    # The names of its numbers, if it holds several, as a vector does.
+    components: Sequence[str] = ()
 
     def shown(self, name: str) -> dict[str, float | None]:
         """The signal's lines in the status."""

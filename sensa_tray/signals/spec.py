@@ -38,7 +38,7 @@ class View(enum.Enum):
     """One signal is built once for each way in which it is used."""
 
     READING = enum.auto()
-    # The game does not repeat an unchanged gate, so stale and long-held values count while their source lives.
+    # The game does not repeat an unchanged gate, so a stale or held value counts while its source lives.
     GATE = enum.auto()
     SPEED = enum.auto()
 

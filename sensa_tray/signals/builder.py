@@ -1,0 +1,62 @@
+"""Builds a profile's signal specs into nodes, each once for each view."""
+
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from sensa_tray.signals.node import Node, Signal
+from sensa_tray.signals.spec import SharedNode, SignalSpec, SpecError, View, suggestion
+from sensa_tray.signals.speed import SpeedOf
+
+# A signal, and up to 16 computed ones on top of it.
+MAX_CHAIN = 17
+
+Shared = dict[Callable[[], Node], Node]
+
+
+class LocatedError(SpecError):
+    """Its key is complete, so the signals that led to it add nothing."""
+
+
+class SignalBuilder:
+    def __init__(self, specs: Mapping[str, SignalSpec], inherited: Shared) -> None:
+        self.shared_nodes: Shared = {}
+        self._specs = specs
+        self._inherited = inherited
+        self._built: dict[tuple[str, View], Signal] = {}
+        self._chain: list[str] = []
+        self._depths: dict[str, int] = {}
+
+    def signal(self, name: str, view: View) -> Signal:
+        """Raises SpecError with no key if the name itself is at fault."""
+        if name not in self._specs:
+            raise SpecError("", f'there is no signal "{name}". {suggestion(name, self._specs)}')
+        if name in self._chain:
+            circle = " -> ".join([*self._chain[self._chain.index(name) :], name])
+            raise SpecError("", f"it depends on itself: {circle}. Remove one of these inputs.")
+        if len(self._chain) + self._depths.setdefault(name, 1) > MAX_CHAIN:
+            raise SpecError("", f"over {MAX_CHAIN - 1} computed signals build on one another. Use fewer.")
+        if (name, view) not in self._built:
+            self._built[name, view] = self._build(name, view)
+        if self._chain:
+            user = self._chain[-1]
+            self._depths[user] = max(self._depths[user], self._depths[name] + 1)
+        return self._built[name, view]
+
+    def shared(self, factory: Callable[[], SharedNode]) -> SharedNode:
+        if factory not in self.shared_nodes:
+            self.shared_nodes[factory] = self._inherited.get(factory) or factory()
+        return cast(SharedNode, self.shared_nodes[factory])
+
+    def _build(self, name: str, view: View) -> Signal:
+        spec = self._specs[name]
+        if view is View.SPEED and not spec.has_own_speed():
+            return SpeedOf(self.signal(name, View.READING))
+        self._chain.append(name)
+        try:
+            return spec.build(self, view)
+        except LocatedError:
+            raise
+        except SpecError as error:
+            raise LocatedError(f"signals.{name}.{error.key}".rstrip("."), error.fault) from error
+        finally:
+            self._chain.pop()

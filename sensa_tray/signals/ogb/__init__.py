@@ -1,0 +1,1 @@
+"""The contacts that VRCFury puts on sockets, plugs and touch zones, in every generation."""

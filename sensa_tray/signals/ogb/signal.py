@@ -1,0 +1,142 @@
+"""The `ogb` signal: the largest of some features over some parts."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from sensa_tray.signals.contest import UNHEARD, Contest
+from sensa_tray.signals.node import Reading, Signal
+from sensa_tray.signals.ogb.names import KINDS, FeatureName, PartName
+from sensa_tray.signals.ogb.parts import Part, Parts
+from sensa_tray.signals.patterns import canonical
+from sensa_tray.signals.spec import (
+    DEFAULT_MAX_HOLD_S,
+    Builder,
+    MaxHoldSeconds,
+    SignalSpec,
+    SpecError,
+    View,
+    suggestion,
+)
+from sensa_tray.signals.speed import SpeedMeter
+
+Paths = str | tuple[str, ...]
+Feature = tuple[Part, FeatureName]
+
+
+class OgbSpec(SignalSpec, tag="ogb", frozen=True, kw_only=True):
+    path: Annotated[Paths, Meta(description="socket, plug, zone or *, then / and an id or *.")] = "*"
+    exclude: Annotated[Paths, Meta(description="Parts to leave out, written like path.")] = ()
+    features: Annotated[tuple[FeatureName, ...], Meta(min_length=1, description="The kinds of contact.")] = (
+        "touch_others",
+        "pen_others",
+        "frot_others",
+    )
+    max_hold_s: MaxHoldSeconds = DEFAULT_MAX_HOLD_S
+
+    def build(self, builder: Builder, view: View) -> Signal:
+        return OgbSignal(self, builder.shared(Parts), view)
+
+    def has_own_speed(self) -> bool:
+        return True
+
+
+class Selection:
+    def __init__(self, paths: Paths, key: str) -> None:
+        self._pairs: set[tuple[str, str]] = set()
+        for path in [paths] if isinstance(paths, str) else paths:
+            kind, _, part_id = (word.strip() for word in path.partition("/"))
+            if kind.lower() not in (*KINDS, "*"):
+                raise SpecError(key, f'"{kind}" is not a kind of part. {suggestion(kind, (*KINDS, "*"))}')
+            if "/" in part_id:
+                raise SpecError(key, f'"{path}" goes on after the id. Choose contacts with "features".')
+            self._pairs.add((kind.lower(), canonical(part_id) or "*"))
+
+    def __contains__(self, part: PartName) -> bool:
+        ids = canonical(part.id.strip()), "*"
+        return any((kind, part_id) in self._pairs for kind in (part.kind, "*") for part_id in ids)
+
+
+class OgbSignal(Signal):
+    def __init__(self, spec: OgbSpec, parts: Parts, view: View) -> None:
+        self.inputs = (parts,)
+        self._parts = parts
+        self._included, self._excluded = Selection(spec.path, "path"), Selection(spec.exclude, "exclude")
+        self._features = spec.features
+        self._as_speed = view is View.SPEED
+        self._contest: Contest[Feature] = Contest(view, spec.max_hold_s)
+        # The chosen features of each part that is there; none for a part that is not chosen.
+        self._chosen: dict[Part, list[FeatureName]] = {}
+        self._meters: dict[Feature, SpeedMeter] = {}
+        self._moving: dict[Part, float] = {}
+        self._started = False
+
+    def update(self, now_s: float) -> bool:
+        parts = self._parts.changed if self._started else list(self._parts)
+        self._started = True
+        if self._moving:
+            parts = parts + [part for part, still_s in self._moving.items() if still_s <= now_s]
+        for part in parts:
+            self._read(part, now_s)
+        reading, reason = self._contest.result(now_s)
+        if reason == UNHEARD:
+            # The game sends no value that has never left 0.
+            live = next((p for p, chosen in self._chosen.items() if chosen and p.body.source.alive), None)
+            if live:
+                reading, reason = Reading(0.0, now_s, live.body.source.name), ""
+        self.wake_s = min([self._contest.wake_s, *self._moving.values()])
+        return self.publish(reading, reason)
+
+    def _read(self, part: Part, now_s: float) -> None:
+        self._moving.pop(part, None)
+        if not part.present:
+            for feature in self._chosen.pop(part, ()):
+                self._withdraw((part, feature))
+            return
+        if part not in self._chosen:
+            wanted = part.name in self._included and part.name not in self._excluded
+            self._chosen[part] = [name for name in self._features if wanted and name in part.rules.LEAVES]
+        for feature in self._chosen[part]:
+            self._enter(part, feature, now_s)
+
+    def _enter(self, part: Part, feature: FeatureName, now_s: float) -> None:
+        key = part, feature
+        level, leaves = part.rules.measure(feature)
+        entries = [part.leaves[leaf] for leaf in leaves if leaf in part.leaves]
+        if not entries:
+            self._withdraw(key)
+            return
+        value = min(max(level, 0.0), 1.0)
+        stale = all(entry.stale for entry in entries)
+        if self._as_speed:
+            velocity = part.leaves.get(f"{leaves[0]}_SenderVelocityMagnitude")
+            if velocity and part.name.generation == "sps3":
+                # The reported speed lingers after a contact, and on a socket starts a metre away.
+                value = max(velocity.value, 0.0) * part.body.speed_scale if value else 0.0
+                entries.append(velocity)
+            else:
+                value = self._measured_speed(key, value, stale, now_s)
+        if close := part.leaves.get(f"{leaves[0]}Close"):
+            entries.append(close)
+        self._contest.enter(
+            key,
+            value,
+            part.body.source,
+            stale=stale,
+            changed_s=max(entry.changed_s for entry in entries),
+            heard_s=max(entry.received_s for entry in entries),
+        )
+
+    def _measured_speed(self, key: Feature, level: float, stale: bool, now_s: float) -> float:
+        if stale:
+            self._meters.pop(key, None)
+            return 0.0
+        meter = self._meters.get(key) or self._meters.setdefault(key, SpeedMeter(level, now_s))
+        meter.note(level, now_s)
+        if now_s < meter.still_s:
+            self._moving[key[0]] = min(meter.still_s, self._moving.get(key[0], meter.still_s))
+        return meter.speed_at(now_s)
+
+    def _withdraw(self, key: Feature) -> None:
+        self._contest.withdraw(key)
+        self._meters.pop(key, None)

@@ -1,0 +1,55 @@
+"""The `parameter` signal: one parameter, or the largest that a pattern matches."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from msgspec import Meta
+
+from sensa_tray.signals.contest import Contest
+from sensa_tray.signals.node import Signal
+from sensa_tray.signals.patterns import Pattern
+from sensa_tray.signals.spec import DEFAULT_MAX_HOLD_S, Builder, MaxHoldSeconds, SignalSpec, View
+from sensa_tray.signals.store import Entry
+
+
+class ParameterSpec(SignalSpec, tag="parameter", frozen=True, kw_only=True):
+    path: Annotated[
+        str | tuple[str, ...],
+        Meta(description="A parameter's name, or a pattern in which * is one segment and ** any number."),
+    ]
+    max_hold_s: MaxHoldSeconds = DEFAULT_MAX_HOLD_S
+
+    def build(self, builder: Builder, view: View) -> Signal:
+        text = self.path if isinstance(self.path, str) else ";".join(self.path)
+        return ParameterSignal(Pattern(text), Contest(view, self.max_hold_s))
+
+
+class ParameterSignal(Signal):
+    def __init__(self, pattern: Pattern, contest: Contest[Entry]) -> None:
+        self._pattern = pattern
+        self._contest = contest
+
+    def watches(self, name: str) -> bool:
+        return self._pattern.matches(name)
+
+    def named(self) -> Sequence[str]:
+        return self._pattern.alternatives
+
+    def heard(self, entry: Entry, changed: bool, now_s: float) -> bool:
+        self._contest.enter(
+            entry,
+            float(entry.value),
+            entry.source,
+            stale=entry.stale,
+            changed_s=entry.changed_s,
+            heard_s=entry.received_s,
+        )
+        return True
+
+    def dropped(self, entry: Entry) -> None:
+        self._contest.withdraw(entry)
+
+    def update(self, now_s: float) -> bool:
+        reading, reason = self._contest.result(now_s)
+        self.wake_s = self._contest.wake_s
+        return self.publish(reading, reason)
