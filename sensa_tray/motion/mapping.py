@@ -1,0 +1,80 @@
+"""One mapping: a signal in, a channel value or none out."""
+
+import math
+
+from sensa_tray.motion.curves import Curve
+from sensa_tray.motion.mapping_spec import MappingSpec
+from sensa_tray.motion.permit import Permit
+from sensa_tray.motion.slew import Slew
+from sensa_tray.signals.node import NEVER, TICK_S, Node, Signal
+
+GATE_OPEN = 0.5
+
+
+class Mapping(Node):
+    def __init__(
+        self, spec: MappingSpec, curve: Curve, signal: Signal, gate: Signal | None, permit: Permit
+    ) -> None:
+        self.spec = spec
+        self.signal = signal
+        self.inputs = (signal, gate) if gate else (signal,)
+        self.spatial = any(node.spatial for node in self.inputs)
+        self.value: float | None = None
+        self.reason = ""
+        self._curve = curve
+        self._gate = gate
+        self._permit = permit
+        self._drives_level = spec.drives_level
+        self._slew = _slew_for(spec)
+        self.reset()
+
+    def reset(self) -> None:
+        # No smoothing across a gap: a level starts again from off, a position from where it was left.
+        self._slew.rest_at(0.0 if self._drives_level else self._slew.value)
+        self._idle_from_s = -NEVER
+
+    def update(self, now_s: float) -> bool:
+        before = self.value
+        self.wake_s = NEVER
+        self.reason = self._permit.refusal(self.spatial) or self._gate_refusal()
+        reading = self.signal.reading
+        if not self.reason and reading is None:
+            self.reason = f"the signal {self.spec.signal} has no value: {self.signal.reason}"
+        self.value = None if self.reason or reading is None else self._follow(reading.value, now_s)
+        if self.value is None:
+            self.reset()
+        return self.value != before
+
+    def _gate_refusal(self) -> str:
+        if self._gate is None:
+            return ""
+        if self._gate.reading is None:
+            return f"the gate {self.spec.gate} has no value: {self._gate.reason}"
+        return "" if self._gate.reading.value >= GATE_OPEN else f"the gate {self.spec.gate} is shut"
+
+    def _follow(self, reading: float, now_s: float) -> float | None:
+        spec = self.spec
+        share = spec.calibrated(reading)
+        if spec.idle_s is not None:
+            self._idle_from_s = NEVER if share else min(self._idle_from_s, now_s + spec.idle_s)
+            if now_s >= self._idle_from_s:
+                self.reason = f"the signal {spec.signal} is at rest"
+                return None
+            self.wake_s = self._idle_from_s
+        low, high = spec.output
+        target = low + self._curve(share) * (high - low) if share or not self._drives_level else 0.0
+        value = self._slew.follow(target, now_s)
+        if self._slew.moving:
+            self.wake_s = min(self.wake_s, now_s + TICK_S)
+        return value
+
+
+def _slew_for(spec: MappingSpec) -> Slew:
+    low, high = spec.output
+    span = max(low, high) if spec.drives_level else abs(high - low)
+
+    def rate_per_s(time_ms: float) -> float:
+        return min(1000 * span / time_ms if time_ms and span else math.inf, spec.max_speed or math.inf)
+
+    attack, release = rate_per_s(spec.attack_ms), rate_per_s(spec.release_ms)
+    return Slew(attack, release) if spec.drives_level or high >= low else Slew(release, attack)

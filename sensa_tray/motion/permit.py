@@ -1,0 +1,47 @@
+"""Whether mappings may drive anything: the stop, pauses and spatial activation."""
+
+from sensa_tray.signals.node import NEVER
+
+ACTIVATION_IDLE_S = 60.0
+
+
+class Permit:
+    """The engine refreshes every node after changing this."""
+
+    def __init__(self) -> None:
+        self.halted = False
+        self.pauses: dict[str, None] = {}
+        self.intensity = 1.0
+        self.allow_spatial = False
+        self.active = False
+        # Counts the times that activation ended, and says why it last did.
+        self.revocations = 0
+        self.revoked_by = ""
+        self.last_input_s = -NEVER
+        self._activated_s = -NEVER
+
+    def activate(self, now_s: float) -> None:
+        if not self.halted:
+            self.active, self._activated_s = True, now_s
+
+    def revoke(self, reason: str) -> None:
+        if self.active:
+            self.active, self.revoked_by = False, reason
+            self.revocations += 1
+
+    def refusal(self, spatial: bool) -> str:
+        if self.halted:
+            return "the emergency stop is on"
+        if self.pauses:
+            return next(iter(self.pauses))
+        if not self.intensity:
+            return "the master intensity is 0"
+        if spatial and not self.allow_spatial:
+            return "it is spatial, and the profile lacks allow_spatial = true"
+        if spatial and not self.active:
+            return "spatial input is not activated"
+        return ""
+
+    @property
+    def lapses_s(self) -> float:
+        return max(self.last_input_s, self._activated_s) + ACTIVATION_IDLE_S if self.active else NEVER

@@ -1,0 +1,60 @@
+"""A profile made ready for the engine, and the nodes that it wires up."""
+
+from collections.abc import Mapping as Table
+from collections.abc import Sequence
+
+from sensa_tray.motion.channels import Route
+from sensa_tray.motion.curves import make_curve
+from sensa_tray.motion.mapping import Mapping
+from sensa_tray.motion.mapping_spec import MappingSpec
+from sensa_tray.motion.mixer import Channels, Mixer
+from sensa_tray.motion.permit import Permit
+from sensa_tray.signals.builder import LocatedError, Shared, SignalBuilder
+from sensa_tray.signals.node import Signal
+from sensa_tray.signals.spec import SignalSpec, SpecError, View
+
+
+class Plan:
+    """Making one does all that is slow or can fail (SpecError), so the engine's thread need not."""
+
+    def __init__(
+        self, signals: Table[str, SignalSpec], mappings: Sequence[MappingSpec], allow_spatial: bool = False
+    ) -> None:
+        self.signals = signals
+        self.mappings = mappings
+        self.allow_spatial = allow_spatial
+        self.curves = [make_curve(mapping.curve) for mapping in mappings]
+        trial = Wiring(self, Permit(), {})
+        self.spatial_mappings = [index for index, mapping in enumerate(trial.mappings) if mapping.spatial]
+        # For each signal, the names or patterns that it reads.
+        self.named = {name: tuple(signal.named()) for name, signal in trial.signals.items()}
+
+
+class Wiring:
+    def __init__(self, plan: Plan, permit: Permit, inherited: Shared) -> None:
+        builder = SignalBuilder(plan.signals, inherited)
+
+        def signal_for(name: str, view: View, key: str) -> Signal:
+            try:
+                signal = builder.signal(name, view)
+            except LocatedError:
+                raise
+            except SpecError as error:
+                raise SpecError(key, error.fault) from error
+            if signal.components:
+                parts = ", ".join(f"{name}.{part}" for part in signal.components)
+                raise SpecError(key, f'"{name}" holds several numbers. Name one of them: {parts}.')
+            return signal
+
+        self.signals = {name: builder.signal(name, View.READING) for name in plan.signals}
+        self.mappings: list[Mapping] = []
+        by_route: dict[Route, list[Mapping]] = {}
+        for number, (spec, curve) in enumerate(zip(plan.mappings, plan.curves, strict=True), 1):
+            view = View.SPEED if spec.response == "speed" else View.READING
+            signal = signal_for(spec.signal, view, f"mappings[{number}].signal")
+            gate = signal_for(spec.gate, View.GATE, f"mappings[{number}].gate") if spec.gate else None
+            self.mappings.append(Mapping(spec, curve, signal, gate, permit))
+            by_route.setdefault(spec.route, []).append(self.mappings[-1])
+        self.channels = Channels()
+        self.mixers = [Mixer(mappings, permit, self.channels) for mappings in by_route.values()]
+        self.shared = builder.shared_nodes
