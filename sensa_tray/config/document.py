@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from sensa_tray.config.schema import convert, folded
@@ -47,7 +48,7 @@ def edited(text: str, changes: Mapping[KeyPath, object]) -> str:
     document = tomlkit.parse(_lower_booleans(text))
     for path, value in changes.items():
         table: Any = document
-        for step, following in zip(path, path[1:], strict=False):
+        for step, following in pairwise(path):
             step = _as_spelt(table, step)
             if isinstance(step, str) and step not in table:
                 if value is None:

@@ -21,3 +21,4 @@ class Home:
         self.recordings = self.config / "recordings"
         self.logs = state / "logs"
         self.run = state / "run"
+        self.instance_lock = self.run / "instance.lock"

@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from msgspec import inspect
@@ -11,7 +12,7 @@ from sensa_tray.signals.spec import SpecError, suggestion
 
 T = TypeVar("T")
 
-_type_info = functools.cache(inspect.type_info)
+_type_info: Callable[[Any], inspect.Type] = functools.cache(inspect.type_info)
 
 _SHAPES: dict[type[inspect.Type], tuple[tuple[type, ...], str]] = {
     inspect.BoolType: ((bool,), "true or false"),

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct, field
 
 from sensa_tray.config import document, files
 from sensa_tray.config.desktop_settings import DesktopSettings
-from sensa_tray.config.device_settings import DeviceSettings
+from sensa_tray.config.device_settings import DeviceSettings, PairingSettings
 from sensa_tray.config.game_settings import AvatarMenuSettings, GameSettings
 from sensa_tray.config.posy_settings import PosySettings
 from sensa_tray.config.spatial_settings import SpatialSettings
@@ -30,6 +30,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     spatial: SpatialSettings = field(default_factory=SpatialSettings)
     desktop: DesktopSettings = field(default_factory=DesktopSettings)
     posy: PosySettings = field(default_factory=PosySettings)
+    pairing: PairingSettings = field(default_factory=PairingSettings)
     devices: dict[str, DeviceSettings] = field(default_factory=dict)
 
 
