@@ -1,0 +1,1 @@
+"""VRChat and other OSC senders."""

@@ -1,0 +1,95 @@
+"""Decodes OSC datagrams into events. No input makes it raise.
+
+python-osc is not used here: it raises on names that are not UTF-8, treats names as patterns, and sleeps
+until a bundle's time.
+"""
+
+import math
+import struct
+
+from sensa_tray.signals.events import PARAMETER_PREFIX, AvatarChange, Event, Traffic, Value, Write
+from sensa_tray.signals.store import MAX_NAME_LENGTH
+
+MAX_BUNDLE_DEPTH = 16
+_MAX_CACHED_HEADS = 8192
+_MAX_AVATAR_ID_BYTES = 256
+
+_BUNDLE = b"#bundle\0"
+_PREFIX = PARAMETER_PREFIX.encode()
+_AVATAR_CHANGE = b"/avatar/change"
+_FLOAT, _INT = struct.Struct(">f"), struct.Struct(">i")
+_NUMBERS = {b"f": _FLOAT, b"i": _INT}
+_BOOLEANS = {b"T": True, b"F": False}
+
+
+class OscDecoder:
+    def __init__(self) -> None:
+        # A float message less its last four bytes, to its name: nearly all traffic takes this path.
+        self._float_heads: dict[bytes, str] = {}
+
+    def decode(self, datagram: bytes, source: str, events: list[Event]) -> None:
+        """Append what the datagram says. One that is not OSC says nothing, not even that its sender lives."""
+        if datagram.startswith(_BUNDLE):
+            found: list[Event] = []
+            self._bundle(datagram, source, found, 1)
+            # Values that travel with an avatar change belong to the new avatar.
+            events += sorted(found, key=lambda event: type(event) is not AvatarChange)
+        else:
+            self._message(datagram, source, events)
+
+    def _bundle(self, data: bytes, source: str, events: list[Event], depth: int) -> None:
+        # The time tag is skipped: everything applies on arrival.
+        offset = 16
+        while offset + 4 <= len(data):
+            (size,) = _INT.unpack_from(data, offset)
+            offset += 4
+            if not 0 < size <= len(data) - offset:
+                return
+            element = data[offset : offset + size]
+            offset += size
+            if not element.startswith(_BUNDLE):
+                self._message(element, source, events)
+            elif depth < MAX_BUNDLE_DEPTH:
+                self._bundle(element, source, events, depth + 1)
+
+    def _message(self, data: bytes, source: str, events: list[Event]) -> None:
+        name = self._float_heads.get(data[:-4])
+        if name is not None:
+            (number,) = _FLOAT.unpack(data[-4:])
+            events.append(Write(source, name, number) if math.isfinite(number) else Traffic(source))
+        elif data.startswith(b"/"):
+            events.append(self._parse(data, source) or Traffic(source))
+
+    def _parse(self, data: bytes, source: str) -> Event | None:
+        address, offset = _padded_text(data, 0)
+        tags, offset = _padded_text(data, offset)
+        if not tags.startswith(b","):
+            return None
+        tag = tags[1:2]
+        if address == _AVATAR_CHANGE:
+            avatar_id = _padded_text(data, offset)[0] if tag == b"s" else b""
+            return AvatarChange(source, _text(avatar_id[:_MAX_AVATAR_ID_BYTES]))
+        if not address.startswith(_PREFIX) or len(name := _text(address[len(_PREFIX) :])) > MAX_NAME_LENGTH:
+            return None
+        value: Value
+        if tag in _BOOLEANS:
+            value = _BOOLEANS[tag]
+        elif tag in _NUMBERS and offset + 4 <= len(data):
+            (value,) = _NUMBERS[tag].unpack_from(data, offset)
+        else:
+            return None
+        if tags == b",f" and offset + 4 == len(data):
+            if len(self._float_heads) >= _MAX_CACHED_HEADS:
+                self._float_heads.clear()
+            self._float_heads[data[:offset]] = name
+        return Write(source, name, value) if math.isfinite(value) else None
+
+
+def _padded_text(data: bytes, offset: int) -> tuple[bytes, int]:
+    end = data.find(b"\0", offset)
+    return (b"", len(data)) if end < 0 else (data[offset:end], (end + 4) & ~3)
+
+
+def _text(raw: bytes) -> str:
+    """Bytes that are not UTF-8 are spelt \\xNN, so such a name can be shown, saved and put in a profile."""
+    return raw.decode("utf-8", "backslashreplace")
