@@ -10,7 +10,7 @@ def _snake_case(class_name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
 
 
-class Command(Struct, tag_field="command", tag=_snake_case, frozen=True, forbid_unknown_fields=True):
+class Command(Struct, tag_field="command", tag=_snake_case, forbid_unknown_fields=True):
     """On the wire, UseProfile("gentle") is {"command": "use_profile", "name": "gentle"}."""
 
 
@@ -38,6 +38,8 @@ class Quit(Command):
 
 class UseProfile(Command):
     name: str
+    # Whether the next start uses it too.
+    remember: bool = True
 
 
 class Suspend(Command):
@@ -67,3 +69,7 @@ class Show(Command):
 
 class ListParameters(Command):
     """Returns a list of `Parameter`."""
+
+
+class WorkbenchUrl(Command):
+    """Returns the address to open, which holds this run's token."""

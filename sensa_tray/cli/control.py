@@ -1,0 +1,53 @@
+"""Commands that steer the running program."""
+
+import time
+
+import click
+
+from sensa_tray.cli import support
+from sensa_tray.cli.stop import stop_now
+from sensa_tray.config.home import Home
+from sensa_tray.control import commands
+from sensa_tray.control.client import NoAnswerError, address_file
+
+_QUIT_WAIT_S = 15.0
+
+
+@click.command()
+def stop() -> None:
+    """Emergency stop. It lasts, across restarts too, until `sensa resume`."""
+    stop_now()
+
+
+@click.command()
+def resume() -> None:
+    """Let output go on after a stop."""
+    support.send(commands.Resume())
+    support.echo("Resumed.")
+
+
+@click.command()
+def activate() -> None:
+    """Let spatial input drive devices in this run."""
+    support.send(commands.Activate())
+    used = support.status()["spatial_used"]
+    support.echo("Spatial input is active." + ("" if used else " The profile in use drives nothing with it."))
+
+
+@click.command()
+def deactivate() -> None:
+    """Stop spatial input from driving devices."""
+    support.send(commands.Deactivate())
+    support.echo("Spatial input is not active.")
+
+
+@click.command()
+def quit() -> None:
+    """Stop every device and end the program."""
+    support.send(commands.Quit())
+    deadline_s = time.monotonic() + _QUIT_WAIT_S
+    while address_file(Home()).exists() and support.is_running():
+        if time.monotonic() > deadline_s:
+            raise NoAnswerError
+        time.sleep(0.05)
+    support.echo("Sensa Tray has ended.")

@@ -1,0 +1,78 @@
+"""`sensa profile`."""
+
+import click
+
+from sensa_tray.cli import support
+from sensa_tray.config.home import Home
+from sensa_tray.config.library import BUILT_IN, ProfileLibrary
+from sensa_tray.config.profile import load_profile
+from sensa_tray.config.profile_warnings import warnings
+from sensa_tray.config.settings import SettingsFile
+from sensa_tray.control.client import NotRunningError
+from sensa_tray.control.commands import UseProfile
+from sensa_tray.errors import BadInputError
+
+
+@click.group()
+def profile() -> None:
+    """List, choose, check and import profiles."""
+
+
+@profile.command("list")
+@support.json_option
+def list_profiles(as_json: bool) -> None:
+    """List the profiles; * marks the one in use."""
+    home = Home()
+    try:
+        in_use = support.status()["profile"]
+    except NotRunningError:
+        in_use = SettingsFile(home.settings).current.profile
+    rows = []
+    for name, path in ProfileLibrary(home).paths().items():
+        try:
+            description = load_profile(path).profile.description
+        except BadInputError as error:
+            description = f"Cannot be used. {error}"
+        active, built_in = name.casefold() == in_use.casefold(), path.parent == BUILT_IN
+        rows.append(
+            {
+                "name": name,
+                "description": description,
+                "path": str(path),
+                "built_in": built_in,
+                "active": active,
+            }
+        )
+    if as_json:
+        support.echo_json(rows)
+        return
+    width = max(len(str(row["name"])) for row in rows)
+    for row in rows:
+        support.echo(f"{'*' if row['active'] else ' '} {row['name']:<{width}}  {row['description']}")
+    support.echo(f"\nYour own go in {home.profiles}\nThe built-in ones, to copy from, are in {BUILT_IN}")
+
+
+@profile.command()
+@click.argument("name")
+def use(name: str) -> None:
+    """Use this profile, now and at later starts."""
+    home = Home()
+    library = ProfileLibrary(home)
+    loaded = library.load(name)
+    choice = library.choice_for(loaded.path)
+    try:
+        support.send(UseProfile(choice))
+    except NotRunningError:
+        SettingsFile(home.settings).change({("profile",): choice})
+    support.echo(f"The profile is now {loaded.name}.")
+
+
+@profile.command()
+@click.argument("file")
+def check(file: str) -> None:
+    """Check a profile, given by its file or its name."""
+    loaded = ProfileLibrary(Home()).load(file)
+    for warning in warnings(loaded):
+        support.echo(f"Warning: {loaded.path}: {warning}")
+    signals, mappings = len(loaded.profile.signals), len(loaded.profile.mappings)
+    support.echo(f"{loaded.name} is valid. Signals: {signals}. Mappings: {mappings}.")

@@ -1,0 +1,33 @@
+"""`sensa replay`."""
+
+from pathlib import Path
+
+import click
+
+from sensa_tray.cli import support
+from sensa_tray.config.home import Home
+from sensa_tray.config.library import ProfileLibrary
+from sensa_tray.config.settings import SettingsFile
+from sensa_tray.runtime import replay as replaying
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--profile", metavar="NAME_OR_FILE", help="Default: the profile that you chose last.")
+@click.option("--activate", is_flag=True, help="Start with spatial input activated.")
+@support.json_option
+def replay(file: Path, profile: str | None, activate: bool, as_json: bool) -> None:
+    """Run a recording through a profile, on a virtual clock and with no devices."""
+    home = Home()
+    settings = SettingsFile(home.settings).current
+    plan = ProfileLibrary(home).load(profile or settings.profile).plan
+    shown = None
+    for frame in replaying.replay(file, plan, activate=activate, source_timeout_s=settings.source_timeout_s):
+        if as_json:
+            support.echo_json(frame)
+        elif frame.channels != shown:
+            shown = frame.channels
+            cells = (
+                f"{name} {'  -  ' if value is None else f'{value:.3f}'}" for name, value in shown.items()
+            )
+            support.echo(f"{frame.t:9.3f} s  {'  '.join(cells)}")

@@ -1,0 +1,70 @@
+"""The control server's socket, token and thread."""
+
+import asyncio
+import contextlib
+import json
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from sensa_tray.config import files
+from sensa_tray.config.home import Home
+from sensa_tray.control.client import LOOPBACK, address_file
+from sensa_tray.control.controller import Controller
+
+if TYPE_CHECKING:
+    from aiohttp import web
+
+# Adds a face's own routes, on the server's thread.
+Extension = Callable[["web.Application", Controller], None]
+
+
+class ControlServer:
+    def __init__(self, controller: Controller, home: Home, extension: Extension | None = None) -> None:
+        self._controller = controller
+        self._extension = extension
+        self._address_file = address_file(home)
+        self._token = secrets.token_urlsafe(32)
+        self._socket = socket.create_server((LOOPBACK, 0))
+        self._port: int = self._socket.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{self._port}/?token={self._token}"
+        self._loop = asyncio.new_event_loop()
+        self._closing = asyncio.Event()
+        self._thread = threading.Thread(target=self._run, name="control", daemon=True)
+
+    def start(self) -> None:
+        """Returns at once: clients wait in the socket's queue while aiohttp is imported."""
+        address = {"port": self._port, "token": self._token, "pid": os.getpid()}
+        files.save_text(self._address_file, json.dumps(address), backup=False)
+        self._thread.start()
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._address_file.unlink()
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._closing.set)
+            self._thread.join(2)
+        if not self._thread.is_alive():
+            self._loop.close()
+        self._socket.close()
+
+    def _run(self) -> None:
+        self._loop.run_until_complete(self._serve())
+
+    async def _serve(self) -> None:
+        from aiohttp import web
+
+        from sensa_tray.control.api import make_app
+
+        app = make_app(self._controller, self._port, self._token)
+        if self._extension:
+            self._extension(app, self._controller)
+        # No access log: it would hold the token.
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+        await runner.setup()
+        await web.SockSite(runner, self._socket).start()
+        await self._closing.wait()
+        await runner.cleanup()

@@ -1,0 +1,46 @@
+"""Runs a recording through the engine on a virtual clock, with no devices."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from sensa_tray.config.files import encoding_of
+from sensa_tray.errors import BadInputError
+from sensa_tray.inputs.recording import read_steps
+from sensa_tray.motion import events as told
+from sensa_tray.motion.channels import route_label
+from sensa_tray.motion.engine import Engine
+from sensa_tray.motion.plan import Plan
+from sensa_tray.signals import events as heard
+
+RecordedEvent = (
+    heard.Write | heard.Traffic | heard.Alive | heard.Listed | heard.AvatarChange | heard.Lost
+    | told.Halt | told.Release | told.Pause | told.SetActivation | told.SetIntensity
+    | told.SetSourceTimeout | told.Reload
+)  # fmt: skip
+
+
+class Frame(Struct, omit_defaults=True):
+    t: float
+    signals: dict[str, float | None]
+    channels: dict[str, float | None]
+    taps: dict[str, float] | None = None
+
+
+def replay(
+    path: Path, plan: Plan, *, activate: bool = False, source_timeout_s: float = 2.0
+) -> Iterator[Frame]:
+    engine = Engine(plan, source_timeout_s)
+    opening: list[heard.Event] = [told.SetActivation(True)] if activate else []
+    try:
+        with path.open("rb") as start:
+            file = path.open(encoding=encoding_of(start.read(2)))
+    except OSError as error:
+        raise BadInputError(f"{path} cannot be read: {error.strerror}. Check its name and place.") from error
+    with file:
+        for t_s, events in read_steps(file, str(path), RecordedEvent):
+            output = engine.step(opening + events, t_s)
+            opening = []
+            taps = {route_label(route): peak for route, peak in output.taps.items()} if output else {}
+            yield Frame(t_s, engine.signal_values(), engine.channel_values(), taps or None)

@@ -1,0 +1,7 @@
+"""Receives Posy streams."""
+
+from sensa_tray.runtime.service import Service
+
+
+class PosyService(Service):
+    pass

@@ -1,0 +1,69 @@
+"""Switching profiles, and following edits to the one in use."""
+
+import contextlib
+
+from sensa_tray.config import files
+from sensa_tray.control.commands import UseProfile
+from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.runtime.service import Context, Handlers, Service
+
+
+class ProfileService(Service):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._saved_choice = context.settings.current.profile
+        self._problem = ""
+        self._listing: tuple[files.Stamp, list[str]] | None = None
+
+    def handlers(self) -> Handlers:
+        return {UseProfile: self._use}
+
+    def start(self) -> None:
+        profile = self.context.profile
+        if self.context.options.profile and profile.problem:
+            raise BadInputError(profile.problem)
+        with contextlib.suppress(OSError):
+            profile.library.folder.mkdir(parents=True, exist_ok=True)
+
+    def tick(self, now_s: float) -> None:
+        self.context.profile.refresh()
+
+    def settings_changed(self) -> None:
+        choice = self.context.settings.current.profile
+        if choice == self._saved_choice:
+            return
+        self._saved_choice, self._problem = choice, ""
+        if choice != self.context.profile.choice:
+            try:
+                self.context.profile.switch(choice)
+            except BadInputError as error:
+                self._problem = str(error)
+
+    def report(self, snapshot: Snapshot) -> None:
+        profile = self.context.profile
+        plan = profile.current.plan
+        snapshot.profile = profile.current.name
+        snapshot.profiles = self._names()
+        snapshot.profiles_folder = str(profile.library.folder)
+        snapshot.spatial_used = plan.allow_spatial and bool(plan.spatial_mappings)
+        if problem := profile.problem or self._problem:
+            snapshot.faults["profile"] = problem
+
+    def _names(self) -> list[str]:
+        library = self.context.profile.library
+        stamp, listing = files.stamp(library.folder), self._listing
+        if listing is None or listing[0] != stamp:
+            listing = self._listing = stamp, list(library.paths())
+        return listing[1]
+
+    def _use(self, command: UseProfile) -> None:
+        context = self.context
+        context.profile.switch(command.name)
+        self._problem = ""
+        context.loop.settle()
+        if command.remember and not context.options.demo:
+            try:
+                context.settings.change({("profile",): context.profile.choice})
+            except SensaError as error:
+                raise SensaError(f"The profile is in use, but only until the next start. {error}") from error
