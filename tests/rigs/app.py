@@ -1,0 +1,181 @@
+"""The installed command, and a sender that stands in for the game."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+
+from pythonosc.osc_message import OscMessage
+from pythonosc.osc_message_builder import OscMessageBuilder
+
+from sensa_tray.config.home import Home
+from sensa_tray.control.client import Client, NotRunningError
+from tests.rigs.waiting import wait_for
+
+_SCRIPT = os.path.join(os.path.dirname(sys.executable), "sensa")  # noqa: PTH118, PTH120
+SENSA = [_SCRIPT] if os.path.exists(_SCRIPT) else [sys.executable, "-m", "sensa_tray"]  # noqa: PTH110
+_DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
+
+
+def environment(home, extra=None):
+    """Cut off from the desktop of whoever runs the tests, unless `extra` gives one."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _DESKTOP}
+    return inherited | {"SENSA_HOME": str(home)} | (extra or {})
+
+
+def sensa(home, *words, env=None, **options):
+    """Run one command to its end."""
+    result = subprocess.run(
+        [*SENSA, *map(str, words)],
+        env=environment(home, env),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=120,
+        **({"stdin": subprocess.DEVNULL} if "input" not in options else {}) | options,
+    )
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def datagram(name, value):
+    message = OscMessageBuilder(name if name.startswith("/") else f"/avatar/parameters/{name}")
+    message.add_arg(value)
+    return message.build().dgram
+
+
+class Game:
+    """Sends parameters over real UDP, and collects what is written to its own input port."""
+
+    def __init__(self):
+        self.osc_port = None
+        self._sender = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self._sender.bind(("127.0.0.1", 0))
+        self._input = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        self._input.bind(("127.0.0.1", 0))
+        self._input.setblocking(False)
+        self.port = self._input.getsockname()[1]
+        self._written = []
+
+    def send_raw(self, data):
+        self._sender.sendto(data, ("127.0.0.1", self.osc_port))
+
+    def send(self, name, value):
+        self.send_raw(datagram(name, value))
+
+    def set(self, values):
+        for name, value in values.items():
+            self.send(name, value)
+
+    @contextlib.contextmanager
+    def alive(self):
+        """Body movement, as from a player in a headset, so that held values do not go stale."""
+        done = threading.Event()
+
+        def fidget():
+            while not done.wait(0.05):
+                self.send("VelocityX", 0.0)
+
+        thread = threading.Thread(target=fidget, daemon=True)
+        thread.start()
+        try:
+            yield self
+        finally:
+            done.set()
+            thread.join()
+
+    def written(self):
+        """Every (name, value) written to the game so far."""
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                message = OscMessage(self._input.recv(65535))
+                self._written.append((message.address.removeprefix("/avatar/parameters/"), message.params[0]))
+        return list(self._written)
+
+    def close(self):
+        self._sender.close()
+        self._input.close()
+
+
+class App:
+    """`with App(home, "--device", "virtual") as app:` runs `sensa run` on ports of its own.
+
+    `app.game` sends to it. `command` replaces the executable, for a launcher that injects a fault.
+    """
+
+    def __init__(self, home, *words, env=None, headless=True, osc_port=0, command=SENSA):
+        self.home = home
+        self.game = Game()
+        self.client = Client(Home(home))
+        network = ["--no-discovery", "--osc-port", osc_port, "--game-port", self.game.port]
+        arguments = ["run", *(["--headless"] if headless else []), *network, *words]
+        self.process = subprocess.Popen(
+            [*command, *map(str, arguments)],
+            env=environment(home, env),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        self._lines = []
+        self._reader = threading.Thread(target=lambda: self._lines.extend(self.process.stdout), daemon=True)
+        self._reader.start()
+
+    @property
+    def output(self):
+        return "".join(self._lines)
+
+    def __enter__(self):
+        try:
+            self.game.osc_port = wait_for(self._first_status, "the program to start", 90)["osc_port"]
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, error_type, *details):
+        self.close()
+        assert error_type or "Traceback" not in self.output, self.output
+
+    def _first_status(self):
+        if self.process.poll() is not None:
+            self._reader.join(5)
+            raise AssertionError(f"it ended with status {self.process.returncode}:\n{self.output}")
+        with contextlib.suppress(NotRunningError):
+            return self.status()
+
+    def status(self):
+        return self.client.status(60)
+
+    def send(self, command, **fields):
+        return self.client.send(json.dumps({"command": command, **fields}).encode())
+
+    def wait_status(self, condition, timeout_s=20):
+        """The first status for which `condition` holds."""
+        return wait_for(
+            lambda: (status := self.status()) and condition(status) and status,
+            lambda: f"a status other than {self.status()}",
+            timeout_s,
+        )
+
+    def wait_connected(self, count=1):
+        return self.wait_status(lambda status: sum(d["connected"] for d in status["devices"]) >= count, 60)
+
+    def cli(self, *words):
+        return sensa(self.home, *words)
+
+    def close(self):
+        if self.process.poll() is None:
+            self.process.terminate()
+            try:
+                self.process.wait(20)
+            except subprocess.TimeoutExpired:
+                self.process.kill()
+                self.process.wait()
+        self._reader.join(5)
+        self.process.stdout.close()
+        self.game.close()
