@@ -62,6 +62,7 @@ class Device:
         self._lock = threading.Lock()
         self._planner: Planner | None = None
         self._asleep_until_s = -math.inf
+        self._stop_written = threading.Event()
         self._latch_fired = False
         self._wanted = False
         self._thread: threading.Thread | None = None
@@ -104,12 +105,17 @@ class Device:
         """Override some features for the next 500 ms."""
         self._feed(Planner.jog, values)
 
-    def stop(self) -> None:
-        """Stop now. Unlike the latch, this lasts only until the next values."""
+    def stop(self) -> threading.Event:
+        """Stop until the next values. The event is set once the stop is written, or cannot be."""
         with self._lock:
-            if self._planner is not None:
+            written = self._stop_written
+            if self._planner is None:
+                written = threading.Event()
+                written.set()
+            else:
                 self._planner.halt(self._clock())
         self._wake()
+        return written
 
     def set_limits(self, limits: Mapping[str, Limits]) -> None:
         with self._lock:
@@ -168,6 +174,7 @@ class Device:
         except BaseException:
             error = DeviceError(Fault.INTERNAL, "Its driver failed. Resume to try it again.")
             with self._lock:
+                self._link.release()
                 self._thread = None
                 self.status = Status(State.FAILED, self.status.description, error)
             raise
@@ -180,6 +187,7 @@ class Device:
             if self._wanted:
                 self._events = LinkEvents(self._latch, self._wake)
             else:
+                self._link.release()
                 self._thread = None
                 self.status = Status(description=self.status.description)
             return self._wanted
@@ -232,7 +240,7 @@ class Device:
     def _write_until_disturbed(self, description: Description, events: LinkEvents) -> None:
         """Returns on a release, or when the device has restarted and needs a new soft start."""
         restarts = events.restarts
-        shown = None
+        shown, check_s = None, math.inf
         with self._lock:
             planner = self._planner = Planner(description, self._limits)
         try:
@@ -243,11 +251,21 @@ class Device:
                 if shown != (news := (events.battery_percent, planner.lease_expired)):
                     shown = news
                     self._publish(Status(State.CONNECTED, description, None, *news))
-                if not wrote:
-                    self._sleep_until(self._asleep_until_s)
+                if wrote:
+                    check_s = self._clock() + description.timing.idle_check_s
+                elif self._clock() >= check_s:
+                    check_s = self._clock() + description.timing.idle_check_s
+                    self._link.check()
+                else:
+                    self._sleep_until(min(self._asleep_until_s, check_s))
         finally:
             with self._lock:
                 self._planner = None
+                self._take_stop_event().set()
+
+    def _take_stop_event(self) -> threading.Event:
+        event, self._stop_written = self._stop_written, threading.Event()
+        return event
 
     def _write_what_is_due(self, planner: Planner) -> bool:
         with self._lock:
@@ -257,12 +275,17 @@ class Device:
                 planner.halt(now_s)
             order = planner.take(now_s)
             self._asleep_until_s = planner.due_s() if order is None else -math.inf
+            written = self._take_stop_event() if order is Stop.STOP else None
         if order is None:
             return False
-        if order is Stop.STOP or self._latch.is_set:
-            self._link.stop()
-        else:
-            self._link.write(order)
+        try:
+            if order is Stop.STOP or self._latch.is_set:
+                self._link.stop()
+            else:
+                self._link.write(order)
+        finally:
+            if written is not None:
+                written.set()
         return True
 
     def _await_recovery(self, events: LinkEvents) -> None:

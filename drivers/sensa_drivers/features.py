@@ -67,6 +67,8 @@ class Timing:
     refresh_s: float = math.inf
     # After this long without a write, every level is repeated, zero or not.
     keep_alive_s: float = math.inf
+    # After this long without a write, the link is asked to check that the device is still there.
+    idle_check_s: float = math.inf
     # Whether a stop ends a move in progress. If not, the move runs to its end.
     stop_freezes: bool = False
 

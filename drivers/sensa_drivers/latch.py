@@ -10,6 +10,8 @@ class Latch:
     """
 
     def __init__(self) -> None:
+        # How often it has been set, so that a stop that was resumed at once can still be noticed.
+        self.count = 0
         self._reason: str | None = None
         self._listeners: list[Callable[[bool], None]] = []
 
@@ -26,6 +28,7 @@ class Latch:
         """Stop every device. Setting it again sends the stops again, and keeps the first reason."""
         if self._reason is None:
             self._reason = reason
+        self.count += 1
         self._tell(True)
 
     def clear(self) -> None:

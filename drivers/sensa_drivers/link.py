@@ -38,6 +38,8 @@ class Found:
     # False for a port that could be anything.
     likely: bool = True
     options: Mapping[str, str] = field(default_factory=dict)
+    # Given where it is known without connecting.
+    description: Description | None = None
 
 
 class LinkEvents:
@@ -49,7 +51,6 @@ class LinkEvents:
         self.cancelled = threading.Event()
         self.error: BaseException | None = None
         self.restarts = 0
-        self.stop_presses = 0
         self.battery_percent: int | None = None
         self._wake = wake
 
@@ -70,7 +71,6 @@ class LinkEvents:
 
     def stop_pressed(self) -> None:
         """A button on the device asks for an emergency stop."""
-        self.stop_presses += 1
         self.latch.set("the button on a device")
 
     def battery(self, percent: int) -> None:
@@ -105,6 +105,12 @@ class Link(ABC):
     @abstractmethod
     def close(self) -> None:
         """Let go of the device, which has been stopped if it could be. Never raises DeviceError."""
+
+    def release(self) -> None:  # noqa: B027
+        """No more attempts are coming for now: let go of whatever was kept between them. Never blocks."""
+
+    def check(self) -> None:  # noqa: B027
+        """Raise DeviceError if the device has gone. It must not move it. See `Timing.idle_check_s`."""
 
     def has_recovered(self) -> bool:
         """Asked twice a second after `write` or `stop` has raised StalledError."""

@@ -12,10 +12,17 @@ CANCEL_POLL_S = 0.05
 CLOSE_TIMEOUT_S = 2.0
 
 
+def _raise_on_new_thread(error: BaseException) -> None:
+    def fail() -> None:
+        raise error
+
+    threading.Thread(target=fail, name="failed-task").start()
+
+
 class LoopThread:
     """`on_crash` is given whatever escapes a task that was started with `spawn`."""
 
-    def __init__(self, name: str, on_crash: Callable[[BaseException], None]) -> None:
+    def __init__(self, name: str, on_crash: Callable[[BaseException], None] = _raise_on_new_thread) -> None:
         self.loop = asyncio.new_event_loop()
         self._on_crash = on_crash
         self._tasks: set[concurrent.futures.Future[Any]] = set()
@@ -43,10 +50,15 @@ class LoopThread:
         self._tasks.add(future)
         future.add_done_callback(self._finished)
 
+    def finish(self) -> None:
+        """Cancel every task and end the thread, without waiting. Its own tasks may call this."""
+        # A turn of the loop later, so that the result of the task that asked is still delivered.
+        self.loop.call_soon_threadsafe(self.loop.call_soon, self.loop.stop)
+
     def close(self) -> None:
         """Cancel every task and end the thread."""
         if self._thread.is_alive():
-            self.loop.call_soon_threadsafe(self.loop.stop)
+            self.finish()
             self._thread.join(2 * CLOSE_TIMEOUT_S)
 
     def _finished(self, future: concurrent.futures.Future[Any]) -> None:

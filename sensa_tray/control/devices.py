@@ -60,7 +60,7 @@ class DeviceStatus(Struct, kw_only=True):
     # Whether its absence matters: it was named for this run, or has been in use since it was last released.
     expected: bool = False
     testing: bool = False
-    # An Intiface server, listed while it offers no device. It has no features.
+    # An Intiface server, whose devices are listed after it. It has no features.
     is_server: bool = False
     # Empty until it has been connected once.
     features: list[FeatureStatus] = field(default_factory=list)
@@ -120,6 +120,12 @@ class PairDevice(Command):
 
 class ConnectDevices(Command):
     """Connect now, without waiting for input, and try again those that have failed."""
+
+
+class ConnectDevice(Command):
+    """Connect one device, and wait until that has worked or failed."""
+
+    name: str
 
 
 class ReleaseDevices(Command):
@@ -200,6 +206,8 @@ def problems(snapshot: "Snapshot") -> list[str]:
         for device in devices
         if device.problem and (device.expected or device.connected or not any_connected)
     ]
-    if snapshot.hearing and not snapshot.devices:
+    if snapshot.hearing and not any(
+        d.paired or d.state != "released" or d.expected for d in snapshot.devices
+    ):
         found.append("No device is paired. Choose Add a device, or run: sensa devices scan")
     return [*found, *snapshot.pairing.problems]

@@ -1,0 +1,258 @@
+"""`sensa devices`: with or without a running program."""
+
+import sys
+import time
+from typing import Any
+
+import click
+
+from sensa_tray.cli.device_access import Access, reach_devices
+from sensa_tray.cli.device_text import device_lines, found_lines
+from sensa_tray.cli.support import echo, echo_json, json_option, send
+from sensa_tray.config.schema import folded
+from sensa_tray.control import devices as commands
+from sensa_tray.control.commands import Command
+
+SCAN_POLL_S = 0.2
+JOG_REPEAT_S = 0.1
+
+_feature_option = click.option("--feature", default="", help="One motor or axis, as `list` names it.")
+_driver_options = click.option(
+    "--option",
+    "options",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="A setting of its driver, such as dtr=off.",
+)
+
+
+@click.group()
+def devices() -> None:
+    """Find, pair, limit and test devices."""
+
+
+@devices.command()
+@click.option("--seconds", type=float, default=8.0, show_default=True)
+@click.option("--only", multiple=True, type=click.Choice(["bluetooth", "serial", "intiface"], False))
+@click.option("--intiface", default="", metavar="URL", help="Ask this server in place of the usual one.")
+@json_option
+def scan(seconds: float, only: tuple[commands.ScanPlace, ...], intiface: str, as_json: bool) -> None:
+    """Look for Bluetooth devices, serial ports and Intiface's devices."""
+    with reach_devices() as access:
+        access.send(commands.ScanDevices(seconds, list(only), intiface))
+        result = _follow_scan(access)
+    for note in result.notes:
+        echo(note, error=True)
+    if as_json:
+        echo_json(result.found)
+    elif result.found:
+        _echo_lines([line for found in result.found for line in found_lines(found)])
+        echo("\nTo pair one, run: sensa devices pair SPEC")
+    else:
+        echo("Nothing was found. Switch the device on, and disconnect it from other apps.")
+
+
+@devices.command()
+@click.argument("spec")
+@click.option("--name", default="", help="What to call it.")
+@_driver_options
+def pair(spec: str, name: str, options: tuple[str, ...]) -> None:
+    """Save a device. From then on it connects whenever input is heard."""
+    with reach_devices() as access:
+        paired = access.send(commands.PairDevice(spec, name, _pairs(options)))
+    echo(f'Paired as {paired["name"]}. To try it, run: sensa devices test "{paired["name"]}"')
+    if paired["warning"]:
+        echo(paired["warning"])
+
+
+@devices.command("list")
+@json_option
+def list_devices(as_json: bool) -> None:
+    """Show each device with its state, battery, features and limits."""
+    with reach_devices() as access:
+        overview = access.overview()
+    for problem in overview.pairing.problems:
+        echo(problem, error=True)
+    if as_json:
+        echo_json(overview.devices)
+    elif overview.devices:
+        _echo_lines([line for device in overview.devices for line in device_lines(device)])
+    else:
+        echo("No device is paired. To find one, run: sensa devices scan")
+
+
+@devices.command()
+@click.argument("name")
+@_feature_option
+def test(name: str, feature: str) -> None:
+    """Run a short, gentle test."""
+    with reach_devices(drives=True) as access:
+        echo(access.send(commands.RunDeviceTest(name, feature)))
+
+
+@devices.command()
+@click.argument("name")
+@click.argument("feature")
+@click.argument("value", type=click.FloatRange(0, 1))
+@click.option("--seconds", type=click.FloatRange(0, 60), default=2.0, show_default=True)
+def jog(name: str, feature: str, value: float, seconds: float) -> None:
+    """Hold one feature at a value from 0 to 1 of its range, to find comfortable limits."""
+    with reach_devices(drives=True) as access:
+        access.send(commands.ConnectDevice(name))
+        end_s = time.perf_counter() + seconds
+        try:
+            while time.perf_counter() < end_s:
+                access.send(commands.JogDevice(name, feature, value))
+                time.sleep(JOG_REPEAT_S)
+        finally:
+            access.send(commands.JogDevice(name, feature, None))
+
+
+@devices.command()
+@click.argument("name")
+@_feature_option
+@click.option("--range", type=(float, float), metavar="LOW HIGH", help="From 0 to 1.")
+@click.option("--speed", type=float, help="Whole travels a second.")
+@click.option("--acceleration", metavar="N|off", help="Travels a second squared.")
+@click.option("--park", metavar="N|off", help="Where to rest, from 0 to 1 of the range.")
+@click.option("--park-after", "park_after_s", type=float, metavar="SECONDS")
+@click.option("--reset", is_flag=True, help="Restore the limits of a new device.")
+def limit(name: str, feature: str, reset: bool, **given: Any) -> None:
+    """Set the limits of every position or, if it has none, of every level."""
+    values = {key: value for key, value in given.items() if value is not None}
+    for key in values.keys() & {"acceleration", "park"}:
+        values[key] = _number_or_off(key, values[key])
+    if reset:
+        values = dict.fromkeys(given) | values
+    if not values:
+        raise click.UsageError("Give a limit, such as --range 0.2 0.8. To see them, run: sensa devices list")
+    _change(commands.LimitDevice(name, feature, **values), name)
+
+
+@devices.command()
+@click.argument("name")
+@click.argument("feature")
+@click.argument("channel")
+def assign(name: str, feature: str, channel: str) -> None:
+    """Make a feature follow a channel, "none" or its "default"."""
+    _change(commands.AssignFeature(name, feature, channel), name)
+
+
+@devices.command()
+@click.argument("name")
+@click.argument("parts", nargs=-1)
+@_feature_option
+@click.option(
+    "--by", type=click.Choice(["others", "self", "both"], False), default="others", show_default=True
+)
+@click.option("--reset", is_flag=True, help="Follow the profile's general mappings again.")
+def react(name: str, parts: tuple[str, ...], feature: str, by: str, reset: bool) -> None:
+    """Make it react only to these body parts, such as socket/Mouth or "plug/*".
+
+    This edits the profile in use.
+    """
+    if bool(parts) == reset:
+        raise click.UsageError("Give either body parts, such as socket/Mouth, or --reset.")
+    chosen = None if reset else commands.Reactions(parts=list(parts), own=by != "others", others=by != "self")
+    _change(commands.SetReactions(name, feature, chosen), name)
+
+
+@devices.command("set")
+@click.argument("name")
+@click.option("--strength", type=int, metavar="PERCENT", help="The share of its limits that it may use.")
+@click.option("--always-connected/--no-always-connected", default=None, help="Stay connected without input.")
+@_driver_options
+def set_device(
+    name: str, strength: int | None, always_connected: bool | None, options: tuple[str, ...]
+) -> None:
+    """Change a device's settings."""
+    if strength is None and always_connected is None and not options:
+        raise click.UsageError("Give a setting, such as --strength 50.")
+    _change(commands.ConfigureDevice(name, None, always_connected, strength, _pairs(options)), name)
+
+
+@devices.command()
+@click.argument("name")
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
+    """Rename a device, in the profiles too."""
+    _change(commands.RenameDevice(name, new_name), new_name)
+
+
+@devices.command()
+@click.argument("name")
+def disable(name: str) -> None:
+    """Leave a device unused, but keep its settings."""
+    _change(commands.ConfigureDevice(name, enabled=False), name)
+
+
+@devices.command()
+@click.argument("name")
+def enable(name: str) -> None:
+    """Use a disabled device again."""
+    _change(commands.ConfigureDevice(name, enabled=True), name)
+
+
+@devices.command()
+@click.argument("name")
+def forget(name: str) -> None:
+    """Remove a device and its settings."""
+    with reach_devices() as access:
+        access.send(commands.ForgetDevice(name))
+    echo(f"Forgot {name}.")
+
+
+@devices.command()
+def connect() -> None:
+    """Make the running program connect its devices now."""
+    send(commands.ConnectDevices())
+    echo("Connecting.")
+
+
+@devices.command()
+def release() -> None:
+    """Make the running program let other programs have its devices."""
+    send(commands.ReleaseDevices())
+    echo("Released. To take them back, run: sensa devices connect")
+
+
+def _change(command: Command, name: str) -> None:
+    with reach_devices() as access:
+        access.send(command)
+        for device in access.overview().devices:
+            if folded(device.name) == folded(name) or device.spec == name:
+                _echo_lines(device_lines(device))
+
+
+def _follow_scan(access: Access) -> commands.PairingStatus:
+    shows_progress = sys.stderr.isatty()
+    try:
+        while (status := access.overview().pairing).scanning:
+            if shows_progress:
+                click.echo(
+                    f"\rScanning {status.progress:4.0%}, {len(status.found)} found", nl=False, err=True
+                )
+            time.sleep(SCAN_POLL_S)
+    finally:
+        if shows_progress:
+            click.echo("\r" + " " * 30 + "\r", nl=False, err=True)
+        access.send(commands.StopScan())
+    return status
+
+
+def _pairs(options: tuple[str, ...]) -> dict[str, str]:
+    if bad := [option for option in options if "=" not in option]:
+        raise click.BadParameter(f"write {bad[0]!r} as KEY=VALUE.", param_hint="--option")
+    split = (option.partition("=") for option in options)
+    return {key.strip().lower().replace("-", "_"): value.strip() for key, _, value in split}
+
+
+def _number_or_off(key: str, text: str) -> float | None:
+    try:
+        return None if text.lower() == "off" else float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is neither a number nor off.", param_hint=f"--{key}") from None
+
+
+def _echo_lines(lines: list[str]) -> None:
+    echo("\n".join(lines))

@@ -1,0 +1,1 @@
+"""Pairing, and which feature follows what."""

@@ -1,0 +1,140 @@
+"""One device as the user knows it: a name, saved settings, and a driver."""
+
+import math
+import threading
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from sensa_drivers import Description, Device, Feature, Latch, SpecError, State, Status
+from sensa_drivers.specs import Drivers, Spec
+from sensa_tray.config.device_settings import DeviceSettings
+from sensa_tray.config.schema import folded
+from sensa_tray.devices import wiring
+from sensa_tray.errors import BadInputError
+from sensa_tray.motion.channels import Route
+from sensa_tray.signals.spec import suggestion
+
+
+class Entry(NamedTuple):
+    name: str
+    spec: Spec
+    settings: DeviceSettings
+    # Whether the settings file has a table for it.
+    saved: bool
+    # Whether it, or its server, was given with --device.
+    named: bool
+
+
+def driver_options(settings: DeviceSettings) -> dict[str, str]:
+    return {
+        name.lower().replace("-", "_"): ("on" if value else "off") if isinstance(value, bool) else str(value)
+        for name, value in settings.options.items()
+    }
+
+
+class Member:
+    def __init__(
+        self,
+        entry: Entry,
+        known: Description | None,
+        drivers: Drivers,
+        latch: Latch,
+        clock: Callable[[], float],
+    ) -> None:
+        self.entry = entry
+        self.description = known
+        self.wanted = False
+        # When a test or a jog last asked for it.
+        self.asked_s = -math.inf
+        self.has_connected = False
+        self.testing = threading.Lock()
+        # Counts the stops that were not emergency stops, which end a test too.
+        self.interruptions = 0
+        self.setup_problem = ""
+        self.device: Device | None = None
+        self._lock = threading.Lock()
+        self._wired: tuple[Entry, tuple[Feature, ...]] = (entry, ())
+        self._routed: tuple[object, Collection[Route], tuple[wiring.Source, ...]] = (None, (), ())
+        if not entry.spec.is_server:
+            try:
+                link = drivers.link(entry.spec, driver_options(entry.settings))
+                self.device = Device(link, latch, on_change=self._on_change, clock=clock)
+            except SpecError as error:
+                self.setup_problem = str(error)
+        self.update(entry)
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return self.description.features if self.description else ()
+
+    @property
+    def status(self) -> Status:
+        return self.device.status if self.device else Status()
+
+    @property
+    def is_connected(self) -> bool:
+        """True only once it is wired up and bound by its limits."""
+        status = self.status
+        return status.state is State.CONNECTED and status.description is self.description
+
+    def feature(self, name: str) -> Feature:
+        """By its name or, failing that, by the channel that it alone follows."""
+        settings = self.entry.settings
+        found = [feature for feature in self.features if folded(feature.name) == folded(name)] or [
+            feature for feature in self.features if wiring.channel_of(feature, settings) == folded(name)
+        ]
+        if len(found) != 1:
+            hint = suggestion(name, (feature.name for feature in self.features))
+            raise BadInputError(f"{self.name} has no feature named {name[:60]!r}. {hint}")
+        return found[0]
+
+    def can_become(self, entry: Entry) -> bool:
+        """Whether its link still fits. Saving what the link itself reported must not reconnect it."""
+        reported = self.description.options.items() if self.description else set()
+        changes = driver_options(entry.settings).items() ^ driver_options(self.entry.settings).items()
+        return all(change in reported for change in changes)
+
+    def update(self, entry: Entry | None = None, description: Description | None = None) -> None:
+        with self._lock:
+            self.entry = entry = entry or self.entry
+            description = description or self.description
+            features = description.features if description else ()
+            # Limits first: a feature is given values only once it is wired.
+            if self.device is not None:
+                self.device.set_limits({f.name: wiring.limits_of(f, entry.settings) for f in features})
+            self._wired = (entry, features)
+            self.description = description
+
+    def set_wanted(self, wanted: bool) -> None:
+        if wanted != self.wanted:
+            self.wanted, self.has_connected = wanted, False
+            if self.device is not None:
+                (self.device.connect if wanted else self.device.release)()
+
+    def retry(self) -> None:
+        if self.wanted and self.device is not None and self.status.state in (State.FAILED, State.RETRYING):
+            self.device.connect()
+
+    def drive(self, values: wiring.RouteValues) -> None:
+        """Runs on the engine's thread."""
+        if self.device is None or not self.wanted:
+            return
+        wired, routes, sources = self._routed
+        if wired is not self._wired or routes != values.keys():
+            entry, features = wired = self._wired
+            sources = wiring.sources_of(
+                (entry.name, str(entry.spec)), features, entry.settings, values.keys()
+            )
+            self._routed = (wired, frozenset(values), sources)
+        self.device.drive(wiring.read_sources(sources, values))
+
+    def _on_change(self) -> None:
+        status = self.status
+        if status.state is State.CONNECTED:
+            self.has_connected = True
+            if status.description is not self.description:
+                self.update(description=status.description)

@@ -1,0 +1,236 @@
+"""Changes to the saved devices. Each is checked, saved, and then applied."""
+
+import contextlib
+import threading
+from collections.abc import Iterable, Mapping
+
+import msgspec
+
+from sensa_drivers import Description, DeviceError, Feature, Found, Kind, discovery
+from sensa_drivers.specs import Spec
+from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
+from sensa_tray.config.document import KeyPath
+from sensa_tray.config.schema import convert, folded
+from sensa_tray.devices import trial, wiring
+from sensa_tray.devices.member import Member, driver_options
+from sensa_tray.devices.names import checked_name, default_name
+from sensa_tray.devices.roster import Roster, read_spec
+from sensa_tray.errors import BadInputError
+from sensa_tray.motion.channels import LEVEL_CHANNELS, POSITION_CHANNELS
+from sensa_tray.signals.spec import SpecError, suggestion
+
+LOOK_UP_S = 4.0
+_MAY_MOVE = "Connecting to it can itself make it move or vibrate for a moment."
+
+
+def pair(
+    roster: Roster, spec_text: str, name: str, options: Mapping[str, str], seen: Iterable[Found]
+) -> tuple[str, str]:
+    """Returns the device's name and any warning. Pairing it again keeps its settings."""
+    spec = read_spec(spec_text)
+    roster.check(spec, dict(options))
+    found = next((found for found in seen if read_spec(found.spec) == spec), None) or _look_up(spec)
+    options = {**found.options, **options} if found else dict(options)
+    existing = member_at(roster, spec, options)
+    taken = [other for other in _names(roster) if existing is None or other != existing.name]
+    name = checked_name(name, taken) if name else ""
+    if existing is not None and existing.entry.saved:
+        name = rename(roster, existing, name) if name else existing.name
+    elif not name:
+        model = found.name if found and spec.driver == "ble" else ""
+        name = existing.name if existing and not model else default_name(spec, taken, model)
+    changes: dict[KeyPath, object] = {("spec",): str(spec), ("paired",): None, ("enabled",): None}
+    changes |= {("options", key): value for key, value in options.items()}
+    if spec.is_serial and "usb" not in options:
+        changes["options", "usb"] = None
+    if found and found.description:
+        roster.memory.remember(str(spec), found.description)
+    _save(roster, {("devices", name, *path): value for path, value in changes.items()})
+    may_move = roster.drivers.link(spec, options).opening_may_move
+    return name, found.warning if found else _MAY_MOVE if may_move else ""
+
+
+def member_at(roster: Roster, spec: Spec, options: Mapping[str, str]) -> Member | None:
+    """A board is the same board under a new port name."""
+    usb = options.get("usb", "@")
+    same_board = [
+        member
+        for member in roster.members
+        if not usb.endswith("@") and driver_options(member.entry.settings).get("usb") == usb
+    ]
+    return next(
+        (member for member in roster.members if member.entry.spec == spec), next(iter(same_board), None)
+    )
+
+
+def rename(roster: Roster, member: Member, new_name: str) -> str:
+    old_name = member.name
+    new_name = checked_name(new_name, (name for name in _names(roster) if name != old_name))
+    if new_name == old_name:
+        return new_name
+    table = _without_defaults(member.entry.settings)
+    _save(roster, {("devices", old_name): None, ("devices", new_name): table})
+    return new_name
+
+
+def forget(roster: Roster, name: str) -> None:
+    # An entry with a faulty spec has no member, and must be removable all the same.
+    saved = [key for key in roster.settings.current.devices if folded(key) == folded(name)]
+    if saved and all(member.name != saved[0] for member in roster.members):
+        _save(roster, {("devices", saved[0]): None})
+        return
+    member = roster.find(name)
+    if not member.entry.saved and (member.entry.named or member.is_connected):
+        raise BadInputError(f"{member.name} is not paired by itself. To leave it unused, disable it.")
+    gone = [member, *(toy for toy in roster.toys_of(member) if not toy.entry.settings.paired)]
+    for each in gone:
+        roster.memory.forget(str(each.entry.spec))
+        each.has_connected = False
+    _save(roster, {("devices", each.name): None for each in gone if each.entry.saved})
+
+
+def configure(
+    roster: Roster, member: Member, values: Mapping[str, object], options: Mapping[str, str]
+) -> None:
+    changes: dict[KeyPath, object] = {(key,): value for key, value in values.items() if value is not None}
+    _check_values({"spec": "virtual", **{path[0]: value for path, value in changes.items()}}, DeviceSettings)
+    if options:
+        options = driver_options(DeviceSettings(spec="", options=dict(options)))
+        merged = driver_options(member.entry.settings) | options
+        roster.check(member.entry.spec, {key: value for key, value in merged.items() if value})
+        changes |= {("options", key): value or None for key, value in options.items()}
+    # A server has no features: its strength is that of the devices that it offers.
+    if member.entry.spec.is_server and ("strength",) in changes:
+        raise BadInputError(f"{member.name} is a server. Name one of its devices.")
+    _save_for(roster, member, changes)
+
+
+def limit(roster: Roster, member: Member, feature_name: str, values: Mapping[str, object]) -> None:
+    _check_values({key: value for key, value in values.items() if value is not None}, FeatureSettings)
+    features = features_of(roster, member)
+    positions = [feature for feature in features if feature.kind is Kind.POSITION]
+    chosen = [member.feature(feature_name)] if feature_name else positions or list(features)
+    beyond_range = any(value is not None for key, value in values.items() if key != "range")
+    if beyond_range and any(feature.kind is Kind.LEVEL for feature in chosen):
+        raise BadInputError("Speed, acceleration and parking apply to positions; a level has only a range.")
+    _save_for(
+        roster, member, {("features", f.name, key): value for f in chosen for key, value in values.items()}
+    )
+
+
+def assign(roster: Roster, member: Member, feature_name: str, channel: str) -> None:
+    features_of(roster, member)
+    feature, channel = member.feature(feature_name), folded(channel)
+    choices = [*(LEVEL_CHANNELS if feature.kind is Kind.LEVEL else POSITION_CHANNELS), "none", "default"]
+    if channel not in choices:
+        hint = suggestion(channel, choices)
+        raise BadInputError(f"{feature.name} is a {feature.kind}, and cannot follow {channel[:40]!r}. {hint}")
+    _save_for(
+        roster, member, {("features", feature.name, "channel"): None if channel == "default" else channel}
+    )
+
+
+def record_findings(roster: Roster, member: Member) -> None:
+    """Keep what a connected device has said of itself."""
+    if member.description is None or not member.is_connected:
+        return
+    roster.memory.remember(str(member.entry.spec), member.description)
+    saved = driver_options(member.entry.settings)
+    news: dict[KeyPath, object] = {
+        ("options", key): value for key, value in member.description.options.items() if key not in saved
+    }
+    if news and member.entry.saved:
+        _save_for(roster, member, news)
+
+
+def setup_problems(member: Member) -> list[str]:
+    """Settings that would be ignored in silence, and a misspelt limit is no limit."""
+    if member.description is None:
+        return []
+    settings, by_name = member.entry.settings, {f.name.casefold(): f for f in member.features}
+    problems = []
+    for name, saved in settings.features.items():
+        feature = by_name.get(name.casefold())
+        if feature is None and not _is_unfitted_axis(member, name):
+            hint = suggestion(name, (feature.name for feature in member.features))
+            problems.append(f"{member.name}: The settings name a feature {name!r} that it lacks. {hint}")
+        elif feature and saved.channel not in (None, "none") and not wiring.channel_of(feature, settings):
+            problems.append(f"{member.name}: {name} is a {feature.kind}, and cannot follow {saved.channel}.")
+    return problems
+
+
+def _is_unfitted_axis(member: Member, name: str) -> bool:
+    from sensa_drivers.tcode.protocol import USUAL_AXES
+
+    return member.entry.spec.driver == "tcode" and name.upper() in USUAL_AXES
+
+
+def features_of(roster: Roster, member: Member) -> tuple[Feature, ...]:
+    """A device that has never been connected is asked, unless asking could restart it."""
+    if member.entry.spec.is_server:
+        raise BadInputError(f"{member.name} is a server. Name one of its devices.")
+    if member.description is None and member.entry.spec.driver == "tcode":
+        from sensa_drivers.tcode.protocol import usual_features
+
+        member.update(description=Description("TCode", usual_features()))
+    elif member.description is None:
+        trial.connect(roster, member)
+        record_findings(roster, member)
+    return member.features
+
+
+def _look_up(spec: Spec) -> Found | None:
+    """What a scan would say of a device that was typed in."""
+    if spec.is_serial:
+        from sensa_drivers.tcode import ports
+
+        port = ports.port_named(spec.address, ports.listed())
+        return None if port is None else ports.describe(port)
+    if spec.driver != "ble":
+        return None
+    matches: list[Found] = []
+    done = threading.Event()
+
+    def consider(found: Found) -> None:
+        if read_spec(found.spec) == spec:
+            matches.append(found)
+            done.set()
+
+    # It can be paired while it is switched off, or while Bluetooth is.
+    with contextlib.suppress(DeviceError):
+        discovery.search_bluetooth(LOOK_UP_S, consider, done)
+    return matches[-1] if matches else None
+
+
+def _names(roster: Roster) -> set[str]:
+    return {*roster.settings.current.devices, *(member.name for member in roster.members)}
+
+
+def _check_values(values: object, schema: type[msgspec.Struct]) -> None:
+    try:
+        convert(values, schema)
+    except SpecError as error:
+        raise BadInputError(f"The {error.key} {error.fault}", error.key) from error
+
+
+def _without_defaults(settings: DeviceSettings | FeatureSettings) -> dict[str, object]:
+    table: dict[str, object] = {}
+    for field in msgspec.structs.fields(settings):
+        value = getattr(settings, field.name)
+        if field.name == "features":
+            value = {name: _without_defaults(feature) for name, feature in value.items()}
+        if value not in (field.default, {}):
+            table[field.name] = value
+    return table
+
+
+def _save_for(roster: Roster, member: Member, changes: Mapping[KeyPath, object]) -> None:
+    if not member.entry.saved:
+        # Setting a limit must not pair a device that was only named for this run.
+        changes = {("spec",): str(member.entry.spec), ("paired",): False, **changes}
+    _save(roster, {("devices", member.name, *path): value for path, value in changes.items()})
+
+
+def _save(roster: Roster, changes: Mapping[KeyPath, object]) -> None:
+    roster.settings.change(changes)
+    roster.refresh()

@@ -1,0 +1,226 @@
+"""Every device in play: the paired ones, those named for this run, and those that their servers offer."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from sensa_drivers import Device, Latch, SpecError
+from sensa_drivers.specs import Drivers, Spec, parse_spec
+from sensa_tray.config.device_settings import DeviceSettings
+from sensa_tray.config.schema import folded
+from sensa_tray.config.settings import SettingsFile
+from sensa_tray.devices.demand import Demand
+from sensa_tray.devices.member import Entry, Member
+from sensa_tray.devices.memory import Memory
+from sensa_tray.devices.names import default_name
+from sensa_tray.devices.wiring import RouteValues
+from sensa_tray.errors import BadInputError
+from sensa_tray.signals.spec import suggestion
+
+if TYPE_CHECKING:
+    from sensa_drivers.buttplug.server import Hold
+
+CLOSE_TIMEOUT_S = 3.0
+
+
+def read_spec(text: str) -> Spec:
+    try:
+        return parse_spec(text)
+    except SpecError as error:
+        raise BadInputError(str(error)) from error
+
+
+class Roster:
+    """`drive` and `stop` take no lock of the roster's, so nothing slow can hold them up."""
+
+    def __init__(
+        self,
+        settings: SettingsFile,
+        memory: Memory,
+        latch: Latch,
+        *,
+        only_named: bool = False,
+        only_when_asked: bool = False,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        self.settings = settings
+        self.memory = memory
+        self.latch = latch
+        self.clock = clock
+        self.drivers = Drivers(latch)
+        self.demand = Demand()
+        self.members: tuple[Member, ...] = ()
+        self.problems: list[str] = []
+        self._named: list[Spec] = []
+        self._only_named = only_named
+        self._only_when_asked = only_when_asked
+        self._holds: dict[str, Hold] = {}
+        self._retired: list[Device] = []
+        self._closed = False
+        self._lock = threading.RLock()
+
+    def name_for_this_run(self, specs: Sequence[str]) -> None:
+        named = list(dict.fromkeys(map(read_spec, specs)))
+        for spec in named:
+            self.check(spec, {})
+        self._named = named
+        self.refresh()
+
+    def check(self, spec: Spec, options: dict[str, str]) -> None:
+        try:
+            self.drivers.link(spec, options)
+        except SpecError as error:
+            raise BadInputError(str(error)) from error
+
+    def find(self, name: str) -> Member:
+        members = self.members
+        for member in members:
+            if folded(member.name) == folded(name) or name in (
+                str(member.entry.spec),
+                member.entry.settings.spec,
+            ):
+                return member
+        hint = suggestion(name, (m.name for m in members)) if members else "Pair one with: sensa devices scan"
+        raise BadInputError(f"There is no device named {name[:60]!r}. {hint}")
+
+    def toys_of(self, server: Member) -> list[Member]:
+        return [member for member in self.members if self.server_of(member) is server]
+
+    def server_of(self, member: Member) -> Member | None:
+        spec = member.entry.spec
+        wanted = spec._replace(toy="")
+        return next((other for other in self.members if spec.toy and other.entry.spec == wanted), None)
+
+    def drive(self, values: RouteValues) -> None:
+        for member in self.members:
+            member.drive(values)
+
+    def stop(self, wait_s: float) -> None:
+        deadline_s = time.perf_counter() + wait_s
+        for member in self.members:
+            member.interruptions += 1
+        for written in [member.device.stop() for member in self.members if member.device]:
+            written.wait(max(0.0, deadline_s - time.perf_counter()))
+
+    def ask_for(self, member: Member) -> None:
+        """A test or a jog needs it, whether or not there is input."""
+        if not member.entry.settings.enabled:
+            raise BadInputError(f"{member.name} is disabled. Enable it first.")
+        member.asked_s = self.clock()
+        if not member.wanted:
+            self.refresh()
+
+    def retry(self) -> None:
+        self.refresh()
+        for member in self.members:
+            member.retry()
+
+    def refresh(self) -> None:
+        """Bring the members into line with the settings, and connect or release each."""
+        with self._lock:
+            if self._closed:
+                return
+            old = {member.entry.spec: member for member in self.members}
+            self.members = tuple(self._member_for(entry, old) for entry in self._entries())
+            self._retire(old.values())
+            now_s = self.clock()
+            for member in self.members:
+                member.set_wanted(self._is_wanted(member, now_s))
+            self._hold_servers(
+                {m.entry.spec.address for m in self.members if m.entry.spec.is_server and m.wanted}
+            )
+
+    def close(self) -> None:
+        deadline_s = time.perf_counter() + CLOSE_TIMEOUT_S
+        with self._lock:
+            self._closed = True
+            self._retire(self.members)
+            self._hold_servers(set())
+        for device in self._retired:
+            device.join(deadline_s - time.perf_counter())
+        self.drivers.join(deadline_s - time.perf_counter())
+
+    def _entries(self) -> list[Entry]:
+        entries, self.problems = self._saved_entries()
+
+        def include(spec: Spec, *, named: bool) -> None:
+            if spec not in entries:
+                name = default_name(spec, (entry.name for entry in entries.values()))
+                entries[spec] = Entry(name, spec, DeviceSettings(spec=str(spec), paired=False), False, named)
+            entries[spec] = entries[spec]._replace(named=entries[spec].named or named)
+
+        for spec in self._named:
+            include(spec, named=True)
+        for server in [entry for entry in entries.values() if entry.spec.is_server]:
+            for toy in self._toys_offered_by(server):
+                include(server.spec._replace(toy=toy), named=server.named)
+        return [entry for entry in entries.values() if entry.named or not self._only_named]
+
+    def _saved_entries(self) -> tuple[dict[Spec, Entry], list[str]]:
+        entries: dict[Spec, Entry] = {}
+        problems = []
+        for name, settings in self.settings.current.devices.items():
+            try:
+                spec = parse_spec(settings.spec)
+            except SpecError as error:
+                problems.append(f"{self.settings.path}: devices.{name}.spec: {error}")
+                continue
+            if spec in entries:
+                # Nothing says whose limits are meant.
+                first = entries[spec]
+                entries[spec] = first._replace(settings=replace(first.settings, enabled=False))
+                problems.append(f"{first.name} and {name} are the same device. Remove one from the settings.")
+            else:
+                entries[spec] = Entry(name, spec, settings, saved=True, named=False)
+        return entries, problems
+
+    def _toys_offered_by(self, server: Entry) -> list[str]:
+        """Those that it has now, and those that it had, which are watched for."""
+        url, prefix = server.spec.address, f"{server.spec}#"
+        known = [str(member.entry.spec) for member in self.members if member.wanted and member.has_connected]
+        if server.settings.paired:
+            known = self.memory.specs() + known
+        toys = [spec.removeprefix(prefix) for spec in known if spec.startswith(prefix)]
+        return [*toys, *self.drivers.server(url).view.toys] if url in self._holds else toys
+
+    def _member_for(self, entry: Entry, old: dict[Spec, Member]) -> Member:
+        member = old.get(entry.spec)
+        if member is None or not member.can_become(entry):
+            return Member(entry, self.memory.recall(str(entry.spec)), self.drivers, self.latch, self.clock)
+        if member.entry != entry:
+            member.update(entry)
+        return old.pop(entry.spec)
+
+    def _retire(self, members: Iterable[Member]) -> None:
+        self._retired = [device for device in self._retired if not device.join(0)]
+        for member in members:
+            member.set_wanted(False)
+            if member.device is not None:
+                self._retired.append(member.device)
+
+    def _is_wanted(self, member: Member, now_s: float) -> bool:
+        entry, server = member.entry, self.server_of(member)
+        # Without the settings, the user's limits are unknown.
+        if not entry.settings.enabled or not self.settings.loaded:
+            return False
+        if server is not None and self._is_wanted(server, now_s):
+            return True
+        always = entry.named or (entry.settings.paired and entry.settings.always_connected)
+        return self.demand.wants(
+            now_s,
+            always=always and not self._only_when_asked,
+            paired=entry.settings.paired,
+            asked_s=member.asked_s,
+        )
+
+    def _hold_servers(self, urls: set[str]) -> None:
+        for url in self._holds.keys() - urls:
+            self.drivers.server(url).let_go(self._holds.pop(url))
+        for url in urls - self._holds.keys():
+            from sensa_drivers.buttplug.server import Hold
+
+            self._holds[url] = Hold(on_change=lambda: None, wants_scan=lambda present: True)
+            self.drivers.server(url).hold(self._holds[url])

@@ -1,0 +1,135 @@
+"""Tests and jogs. They obey the latch and the limits, and expire like any other output."""
+
+import math
+import time
+from collections.abc import Callable
+
+from sensa_drivers import Feature, Kind, State
+from sensa_drivers.positions import SOFT_START_S
+from sensa_tray.devices import wiring
+from sensa_tray.devices.member import Member
+from sensa_tray.devices.roster import Roster
+from sensa_tray.errors import BadInputError, SensaError
+
+CONNECT_TIMEOUT_S = 20.0
+# A fault is reported once it has outlasted a retry or two.
+FAULT_GRACE_S = 1.5
+STEP_S = 0.04
+PULSE_S = 0.6
+PAUSE_S = 0.2
+TEST_LEVEL = 0.25
+# As a share of the feature's range, to each side of its middle.
+TEST_SWING = 0.15
+SWING_S = 1.6
+
+
+def connect(roster: Roster, member: Member) -> list[Member]:
+    """Wait until it is connected. For a server, returns its devices."""
+    roster.ask_for(member)
+    member.retry()
+    started_s, fault_since_s = time.perf_counter(), math.inf
+    while True:
+        roster.refresh()
+        group = roster.toys_of(member) if member.entry.spec.is_server else [member]
+        if connected := [each for each in group if each.is_connected]:
+            return connected
+        if member.status.state is State.HELD:
+            raise _stopped()
+        now_s, fault = time.perf_counter(), fault_of(roster, member)
+        fault_since_s = min(fault_since_s, now_s) if fault else math.inf
+        if (
+            now_s - fault_since_s > FAULT_GRACE_S
+            or now_s - started_s > CONNECT_TIMEOUT_S
+            or not member.wanted
+        ):
+            raise SensaError(f"{member.name}: {fault or 'No device answered. Check that it is switched on.'}")
+        time.sleep(STEP_S)
+
+
+def fault_of(roster: Roster, member: Member) -> str:
+    spec = member.entry.spec
+    error = roster.drivers.server(spec.address).view.error if spec.is_server and member.wanted else None
+    return member.setup_problem or str(error or member.status.error or "")
+
+
+def run_test(roster: Roster, member: Member, feature_name: str) -> str:
+    """Each level in turn for a moment at a quarter power, then the positions, slowly and not far."""
+    if roster.latch.is_set:
+        raise _stopped()
+    return " ".join(_test_one(roster, each, feature_name) for each in connect(roster, member))
+
+
+def jog(roster: Roster, member: Member, feature_name: str, value: float | None) -> None:
+    if value is None:
+        if member.device is not None:
+            member.device.jog({})
+        return
+    if not 0 <= value <= 1:
+        raise BadInputError("A jog takes a value from 0 to 1.")
+    if roster.latch.is_set:
+        raise _stopped()
+    roster.ask_for(member)
+    if member.device is not None and member.is_connected:
+        member.device.jog({_assigned(member, member.feature(feature_name)).name: value})
+
+
+def _test_one(roster: Roster, member: Member, feature_name: str) -> str:
+    settings = member.entry.settings
+    if feature_name:
+        features = [_assigned(member, member.feature(feature_name))]
+    else:
+        # Whatever may thrust, squeeze or pump is tested only when it is asked for by name.
+        usual = [f for f in member.features if f.default_channel in ("vibrate", "rotate", "stroke")]
+        features = [feature for feature in usual if wiring.channel_of(feature, settings)]
+    if not features:
+        names = ", ".join(feature.name for feature in member.features) or "none"
+        raise SensaError(
+            f"{member.name} has nothing that is tested unasked. Name a feature; it has: {names}."
+        )
+    if not member.testing.acquire(blocking=False):
+        raise SensaError(f"{member.name} is already being tested.")
+    try:
+        _play_features(_Player(roster, member), features)
+    finally:
+        if member.device is not None:
+            member.device.stop().wait(1.0)
+        member.testing.release()
+    return f"{member.name}: sent a test to {', '.join(feature.name for feature in features)}."
+
+
+def _play_features(player: "_Player", features: list[Feature]) -> None:
+    for feature in features:
+        if feature.kind is Kind.LEVEL:
+            player.play(feature, PULSE_S, lambda _: TEST_LEVEL)
+            player.play(feature, PAUSE_S, lambda _: 0.0)
+        else:
+            player.play(feature, SOFT_START_S, lambda _: 0.5)
+            player.play(feature, SWING_S, lambda at_s: 0.5 + TEST_SWING * math.sin(math.tau * at_s / SWING_S))
+
+
+class _Player:
+    def __init__(self, roster: Roster, member: Member) -> None:
+        self._roster, self._member = roster, member
+        self._stops = (roster.latch.count, member.interruptions)
+
+    def play(self, feature: Feature, duration_s: float, value_at: Callable[[float], float]) -> None:
+        member, latch, started_s = self._member, self._roster.latch, time.perf_counter()
+        while (at_s := time.perf_counter() - started_s) < duration_s:
+            if latch.is_set or self._stops != (latch.count, member.interruptions):
+                raise SensaError(f"The test of {member.name} was stopped.")
+            if member.device is None or not member.is_connected:
+                raise SensaError(f"{member.name}: {fault_of(self._roster, member) or 'It was disconnected.'}")
+            member.device.jog({feature.name: value_at(at_s)})
+            time.sleep(STEP_S)
+
+
+def _assigned(member: Member, feature: Feature) -> Feature:
+    if wiring.channel_of(feature, member.entry.settings) is None:
+        raise BadInputError(
+            f"{member.name}: {feature.name} follows no channel, so it is never driven. Assign it first."
+        )
+    return feature
+
+
+def _stopped() -> SensaError:
+    return SensaError("Output is stopped. Choose Resume, or run: sensa resume")
