@@ -5,6 +5,8 @@ class SensaError(Exception):
     """Something could not be done. The message names the cause and the fix."""
 
     exit_status = 1
+    # Whether a windowless start can leave it unsaid.
+    shown_elsewhere = False
 
 
 class BadInputError(SensaError):

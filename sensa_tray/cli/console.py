@@ -36,7 +36,7 @@ def exit_status_of(command: Callable[[], int | None]) -> int:
     try:
         return command() or 0
     except SensaError as error:
-        echo(str(error), error=True)
+        _complain(str(error), quietly=error.shown_elsewhere)
         return error.exit_status
     except KeyboardInterrupt:
         return 1
@@ -45,8 +45,16 @@ def exit_status_of(command: Callable[[], int | None]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
-        echo(f"Internal error: {error!r}.{_save_traceback()}", error=True)
+        _complain(f"Internal error: {error!r}.{_save_traceback()}")
         return 1
+
+
+def _complain(text: str, *, quietly: bool = False) -> None:
+    echo(text, error=True)
+    if sys.__stderr__ is None and not quietly:
+        from sensa_tray.desktop.dialogs import alert
+
+        alert(text)
 
 
 def _save_traceback() -> str:

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any, TypeVar
 
 from sensa_tray.config.schema import convert, folded
@@ -14,6 +13,9 @@ T = TypeVar("T")
 
 # Keys, and list positions from 0, leading to one value: ("mappings", 0, "input").
 KeyPath = tuple[str | int, ...]
+
+# Their keys are the user's own names, in which case and punctuation count.
+_TABLES_OF_NAMES = ("signals", "devices", "features")
 
 _TEXT_OR_COMMENT = r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*'''
 _BOOLEAN_VALUE = re.compile(rf"{_TEXT_OR_COMMENT}|=[ \t]*(?P<word>(?i:true|false))\b", re.DOTALL)
@@ -47,31 +49,34 @@ def edited(text: str, changes: Mapping[KeyPath, object]) -> str:
 
     document = tomlkit.parse(_lower_booleans(text))
     for path, value in changes.items():
-        table: Any = document
-        for step, following in pairwise(path):
-            step = _as_spelt(table, step)
-            if isinstance(step, str) and step not in table:
-                if value is None:
-                    break
-                table[step] = tomlkit.aot() if isinstance(following, int) else tomlkit.table()
-            table = table[step]
-        else:
-            last = _as_spelt(table, path[-1])
-            if value is None:
-                if isinstance(last, int) or last in table:
-                    del table[last]
-            elif isinstance(last, int) and last == len(table):
-                table.append(value)
-            else:
-                table[last] = value
+        try:
+            _set(document, path, value)
+        except (TypeError, ValueError, LookupError, AttributeError) as error:
+            key = ".".join(map(str, path))
+            raise BadInputError(f"{key} cannot take that value. Check the key and the value.", key) from error
     return tomlkit.dumps(document)
 
 
-def _as_spelt(table: Any, step: str | int) -> str | int:
-    """The user may have written a key in another case."""
-    if isinstance(step, int) or step in table:
-        return step
-    return next((str(name) for name in table if folded(name) == folded(step)), step)
+def _set(table: Any, path: KeyPath, value: object, user_named: bool = False) -> None:
+    import tomlkit
+
+    step, rest = path[0], path[1:]
+    if isinstance(step, str) and step not in table and not user_named:
+        # The user may have written a key in another case.
+        step = next((str(name) for name in table if folded(name) == folded(str(step))), step)
+    present = step in table if isinstance(step, str) else step < len(table)
+    if value is None and not present:
+        return
+    if rest:
+        if not present:
+            table[step] = tomlkit.aot() if isinstance(rest[0], int) else tomlkit.table()
+        _set(table[step], rest, value, not user_named and path[0] in _TABLES_OF_NAMES)
+    elif value is None:
+        del table[step]
+    elif isinstance(step, int) and not present:
+        table.append(value)
+    else:
+        table[step] = value
 
 
 def _lower_booleans(text: str) -> str:

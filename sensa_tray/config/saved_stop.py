@@ -50,3 +50,5 @@ class SavedStop:
             self._latch.replace(self._spare)
         except FileNotFoundError:
             self.prepare()
+        except OSError:
+            (self._latch.rmdir if self._latch.is_dir() else self._latch.unlink)()

@@ -3,6 +3,7 @@
 import json
 import math
 import queue
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -20,6 +21,8 @@ MAX_LINE_CHARACTERS = 8_000_000
 _MAX_UNWRITTEN_STEPS = 50_000
 _KEYS = ("t", "set", "avatar", "source", "events", "format")
 _DEFAULT_SOURCE = "game"
+# A line as the recorder writes it, or any beginning of one.
+_RECORDED_START = re.compile(r'\{("t?"?)?$|\{"t":[\d.e-]*(,("[a-z]*"?:?)?$|,"events":\[|$)')
 
 
 class Step(NamedTuple):
@@ -100,7 +103,7 @@ def _step(line: str, event_type: Any) -> Step | None:
         fields = json.loads(line, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
         # The program can be killed in the middle of its last line.
-        if not line.endswith("\n") and line.startswith('{"t":') and '"events":[' in line:
+        if not line.endswith("\n") and _RECORDED_START.match(line):
             return None
         raise ValueError(
             f"it is not JSON ({error.msg}, column {error.colno}). Use one object a line"

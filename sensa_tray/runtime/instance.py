@@ -20,7 +20,7 @@ _LOG_BYTES = 1_000_000
 
 
 class AlreadyRunningError(SensaError):
-    pass
+    shown_elsewhere = True
 
 
 @contextlib.contextmanager

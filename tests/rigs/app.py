@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import OscMessageBuilder
@@ -15,15 +16,17 @@ from sensa_tray.config.home import Home
 from sensa_tray.control.client import Client, NotRunningError
 from tests.rigs.waiting import wait_for
 
-_SCRIPT = os.path.join(os.path.dirname(sys.executable), "sensa")  # noqa: PTH118, PTH120
-SENSA = [_SCRIPT] if os.path.exists(_SCRIPT) else [sys.executable, "-m", "sensa_tray"]  # noqa: PTH110
+_SCRIPT = Path(sys.executable).with_name("sensa")
+SENSA = [str(_SCRIPT)] if _SCRIPT.exists() else [sys.executable, "-m", "sensa_tray"]
 _DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
 
 
 def environment(home, extra=None):
     """Cut off from the desktop of whoever runs the tests, unless `extra` gives one."""
     inherited = {name: value for name, value in os.environ.items() if name not in _DESKTOP}
-    return inherited | {"SENSA_HOME": str(home)} | (extra or {})
+    no_bus = f"unix:path={Path(home) / 'no-bus'}"
+    buses = {"DBUS_SESSION_BUS_ADDRESS": no_bus, "DBUS_SYSTEM_BUS_ADDRESS": no_bus}
+    return buses | inherited | {"SENSA_HOME": str(home)} | (extra or {})
 
 
 def sensa(home, *words, env=None, **options):

@@ -1,0 +1,90 @@
+import errno
+import os
+
+import pytest
+
+from sensa_tray.config.home import Home
+from sensa_tray.config.saved_stop import SavedStop
+from sensa_tray.config.settings import SettingsFile
+from sensa_tray.errors import BadInputError, SensaError
+
+pytestmark = pytest.mark.portable
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "settings.toml"
+
+
+def test_a_change_keeps_comments_and_an_edit_made_meanwhile(path):
+    settings = SettingsFile(path)
+    path.write_text("# Mine\nSource_Timeout_S = 3  # slow PC\nprofile = 'movement'\n")
+    settings.change({("source_timeout_s",): 4, ("devices", "My toy", "spec"): "virtual"})
+    again = SettingsFile(path).current
+    assert (again.source_timeout_s, again.profile, again.devices["My toy"].spec) == (4, "movement", "virtual")
+    assert "# slow PC" in path.read_text()
+
+
+def test_removing_a_device_never_removes_one_with_a_similar_name(path):
+    settings = SettingsFile(path)
+    settings.change({("devices", "lush-2", "spec"): "virtual"})
+    settings.change({("devices", "Lush2", "spec"): "virtual"})
+    settings.change({("devices", "LUSH 2"): None})
+    assert list(settings.current.devices) == ["lush-2", "Lush2"]
+
+
+@pytest.mark.parametrize("text", ["profile = ", "format = 9\nnew = 1", "profil = 'x'", "\0\0\0\0", ""])
+def test_a_bad_file_is_reported_and_never_written_over(path, text):
+    settings = SettingsFile(path)
+    settings.change({("profile",): "movement"})
+    settings.change({("profile",): "gentle"})
+    path.write_text(text)
+    settings.refresh()
+    assert settings.current.profile == "gentle"
+    assert "settings.toml.bak" in settings.problem
+    with pytest.raises(BadInputError):
+        settings.change({("profile",): "default"})
+    assert path.read_text() == text
+    assert not SettingsFile(path).loaded
+
+
+@pytest.mark.parametrize("change", [{("profile", "x", "y"): 1}, {("vrchat",): [None]}, {("a", 3): 1}])
+def test_a_change_that_fits_nowhere_is_bad_input(path, change):
+    settings = SettingsFile(path)
+    settings.change({("profile",): "gentle"})
+    with pytest.raises(BadInputError):
+        settings.change(change)
+
+
+def test_a_failed_save_leaves_the_file_whole_and_no_litter(path, monkeypatch):
+    settings = SettingsFile(path)
+    settings.change({("profile",): "gentle"})
+
+    def full(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(SensaError, match="No space left"):
+        settings.change({("profile",): "movement"})
+    assert SettingsFile(path).current.profile == settings.current.profile == "gentle"
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_saved_stop_lasts_until_cleared(home):
+    saved = SavedStop(Home(home))
+    assert saved.reason() is None
+    saved.save("the hotkey")
+    assert SavedStop(Home(home)).reason() == "the hotkey"
+    saved.clear()
+    assert saved.reason() is None
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff\xfe\0", None])
+def test_an_unreadable_saved_stop_means_stopped_and_can_be_cleared(home, content):
+    saved = SavedStop(Home(home))
+    saved.prepare()
+    latch = home / "run" / "latch"
+    latch.mkdir() if content is None else latch.write_bytes(content)
+    assert "could not be read" in saved.reason()
+    saved.clear()
+    assert saved.reason() is None
