@@ -1,16 +1,91 @@
 """Screen tiles: commands, status, and the problems that the status shows."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+
+from sensa_tray.control.commands import Command
 
 if TYPE_CHECKING:
     from sensa_tray.control.snapshot import Snapshot
 
+# Left, top, width and height, in physical desktop pixels.
+Region = tuple[int, int, int, int]
+TileState = Literal["unused", "starting", "live", "no_target", "frozen", "unreadable", "no_screen"]
+
+STATE_WORDS: dict[TileState, str] = {
+    "unused": "not used by this profile",
+    "starting": "waiting for two advancing frames",
+    "live": "being read",
+    "no_target": "visible, but its target is out of range",
+    "frozen": "frozen",
+    "unreadable": "not visible",
+    "no_screen": "the screen cannot be captured",
+}
+
+
+class FindTiles(Command):
+    """Search every monitor and register what is there. Takes up to a few seconds; returns `FoundTiles`."""
+
+
+class RegisterTile(Command):
+    """Register a rectangle by hand, in place of any that the producer had."""
+
+    producer: int
+    region: Region
+
+
+class ForgetTile(Command):
+    producer: int
+
+
+class FoundTile(Struct, frozen=True):
+    producer: int
+    region: Region
+
+
+class FoundTiles(Struct, frozen=True):
+    tiles: list[FoundTile]
+    # What happened, for the user; with no tiles, what to try.
+    summary: str
+
+
+class TileStatus(Struct, kw_only=True):
+    producer: int
+    region: Region
+    # False for a tile given with --registration, which lasts for this run.
+    saved: bool = True
+    state: TileState = "unused"
+    # New frames a second, and the share of them (0 to 1) that needed error correction.
+    rate_hz: float = 0.0
+    repaired: float = 0.0
+
 
 class TilesStatus(Struct, kw_only=True):
-    pass
+    tiles: list[TileStatus] = field(default_factory=list)
+    # Producers that the profile names, which are neither registered nor heard over OSC.
+    unregistered: list[int] = field(default_factory=list)
+    # Whether a search that the user asked for is running, and the last one's summary.
+    searching: bool = False
+    last_search: str = ""
+    # A sentence, while the screen cannot be captured.
+    capture_error: str = ""
+    # A sentence for each saved registration that is left out.
+    file_errors: list[str] = field(default_factory=list)
+    folder: str = ""
 
 
 def problems(snapshot: "Snapshot") -> list[str]:
-    return []
+    status = snapshot.tiles
+    found = [*status.file_errors, *([status.capture_error] if status.capture_error else [])]
+    found += [
+        f"Screen tile {producer} is not registered. Show it on the screen and run: sensa shader find"
+        for producer in status.unregistered
+    ]
+    # Without the game, a missing tile is to be expected.
+    for tile in status.tiles if snapshot.hearing else ():
+        if tile.state == "unreadable":
+            found.append(f"Screen tile {tile.producer} is not visible. Uncover or restore the game's window.")
+        elif tile.state == "frozen":
+            found.append(f"Screen tile {tile.producer} is frozen. Check that the game's window is drawing.")
+    return found

@@ -1,0 +1,1 @@
+"""Measurements that an avatar's shader draws on the screen as QR tiles."""
