@@ -107,3 +107,8 @@ def _has_ended(window: subprocess.Popen[bytes]) -> bool:
     except subprocess.TimeoutExpired:
         return False
     return True
+
+
+def alert(text: str) -> None:
+    """Say why the program could not start, when there is no console to say it on."""
+    Dialogs(fall_back=lambda _: None).tell(text)

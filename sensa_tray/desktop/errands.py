@@ -3,7 +3,7 @@
 import webbrowser
 from pathlib import Path
 
-from sensa_tray.control import commands
+from sensa_tray.control import commands, tiles
 from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.chord import DEFAULT_CHORD, parse_chord
@@ -51,7 +51,7 @@ class Errands:
             raise SensaError("No browser could be opened. For the address, run: sensa workbench --print-url")
 
     def find_tiles(self) -> None:
-        raise SensaError("To find screen tiles, run: sensa shader find")
+        self._dialogs.tell(self._controller.send(tiles.FindTiles()).summary)
 
     def choose_stop_key(self) -> None:
         self._dialogs.ask_until_accepted(

@@ -51,7 +51,7 @@ class Session:
         self._host.watch_system()
         if not self._host.has_display():
             if not headless:
-                log.warning(NO_DISPLAY)
+                log.info(NO_DISPLAY)
                 print(NO_DISPLAY, file=sys.stderr, flush=True)
             return
         self._stop_key = StopKey(self._host, self._actions.sending(Stop("the stop key")))

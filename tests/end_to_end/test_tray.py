@@ -1,0 +1,204 @@
+"""The installed command on a real Linux desktop: its menu is clicked, and its icon is read off the screen."""
+
+import sys
+import time
+
+import pytest
+
+if sys.platform != "linux":
+    pytest.skip("needs X11 and D-Bus", allow_module_level=True)
+
+from tests.rigs.app import App
+from tests.rigs.desktop import AMBER, BLUE, GREEN, GREY, RED, Desktop
+from tests.rigs.tcode_firmware import PtyFirmware, TcpFirmware
+from tests.rigs.waiting import wait_for
+
+NO_SEARCH = '[pairing]\nintiface = ""\nbluetooth = false\nserial = false\n'
+PAT = """format = 1
+[signals.pat]
+kind = "parameter"
+path = "Pat"
+[[mappings]]
+signal = "pat"
+channel = "vibrate"
+"""
+SPATIAL = """format = 1
+allow_spatial = true
+[signals.tip]
+kind = "track"
+path = "Sensa/SPS/Tip"
+metric = "z"
+[[mappings]]
+signal = "tip"
+channel = "stroke"
+"""
+
+
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    with Desktop(tmp_path_factory.mktemp("desktop")) as desktop:
+        desktop.start_window_manager()
+        desktop.start_panel()
+        yield desktop
+
+
+@pytest.fixture
+def start(desktop, home):
+    (home / "profiles").mkdir(parents=True)
+    (home / "profiles/pat.toml").write_text(PAT)
+    (home / "profiles/spatial.toml").write_text(SPATIAL)
+    (home / "settings.toml").write_text('format = 1\nprofile = "pat"\n' + NO_SEARCH)
+    yield lambda *words: App(home, *words, env=desktop.env, headless=False)
+    desktop.xdotool("key", "Escape", "Escape", "Escape")
+    wait_for(lambda: not desktop.tray_item(), "the icon to go")
+
+
+def test_the_menu_stops_resumes_switches_profile_and_quits(desktop, start):
+    with PtyFirmware() as board, start("--device", board.spec) as app:
+        app.wait_connected()
+        desktop.wait_icon(GREY)
+        with app.game.alive():
+            app.game.send("Pat", 0.5)
+            wait_for(board.level, "vibration")
+            desktop.wait_icon(GREEN)
+            assert "connected" in desktop.menu("Devices")[0]["label"]
+
+            sounds = len(desktop.logged("pw-play"))
+            desktop.click("Emergency stop")
+            wait_for(lambda: board.level() == 0, "the stop")
+            desktop.wait_icon(RED)
+            assert desktop.menu()[0]["label"] == "Stopped by the tray menu"
+            wait_for(lambda: len(desktop.logged("pw-play")) == sounds + 1, "a sound")
+
+            desktop.click("Resume")
+            desktop.wait_icon(GREEN)
+            app.game.send("Pat", 0.6)
+            wait_for(board.level, "vibration again")
+
+        desktop.click("Profiles", "gentle")
+        app.wait_status(lambda status: status["profile"] == "gentle")
+        wait_for(lambda: desktop.line("Profiles", "gentle")["toggle-state"] == 1, "the mark to move")
+        assert sum(line["toggle-state"] for line in desktop.menu("Profiles")) == 1
+
+        before_s = time.perf_counter()
+        desktop.click("Quit")
+        assert app.process.wait(30) == 0
+        wait_for(lambda: board.stops(before_s) or board.level() == 0, "the device to be stopped")
+
+
+def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, home):
+    with start("--device", "virtual") as app:
+        desktop.wait_icon(GREY)
+        desktop.open_menu()
+        desktop.point_at("Emergency stop")
+        (home / "profiles/another.toml").write_text(PAT)
+        app.send("report_problem", topic="hotkey", text="Something is wrong. Here is the fix.")
+        desktop.wait_icon(AMBER)
+        wait_for(lambda: desktop.line("Profiles", "another"), "the new profile")
+        assert desktop.menu("Something is wrong")[0]["label"] == "Something is wrong. Here is the fix."
+        desktop.xdotool("click", 1)
+        app.wait_status(lambda status: status["stopped"])
+
+
+def test_activation_shows_in_the_icon_and_a_stop_revokes_it(desktop, start):
+    with start("--device", "virtual", "--profile", "spatial") as app:
+        desktop.wait_icon(GREY)
+        desktop.click("Activate spatial input")
+        app.wait_status(lambda status: status["spatial_active"])
+        desktop.wait_icon(BLUE)
+        desktop.xdotool("key", "ctrl+shift+F9")
+        desktop.wait_icon(RED)
+        assert not desktop.icon_has(BLUE)
+        assert desktop.line("Activate spatial input")["toggle-state"] == 0
+
+
+def test_a_first_run_leads_to_a_paired_device_that_the_menu_manages(desktop, start):
+    pytest.importorskip("tkinter")
+    with TcpFirmware() as board, start() as app:
+        desktop.answer("Return")  # Search for devices.
+        wait_for(lambda: app.status()["pairing"]["progress"] and not app.status()["pairing"]["scanning"])
+        desktop.answer("Tab", "Return")  # Enter an address.
+        desktop.answer("Return", text="nonsense")
+        desktop.answer("Return", text=board.spec)
+        [device] = app.wait_status(lambda status: status["devices"])["devices"]
+        assert device["spec"] == board.spec
+        assert not board.lines
+        desktop.answer("Return")  # Test it.
+        wait_for(board.motion, "the test")
+        desktop.answer("Escape")
+
+        desktop.click("Devices", device["name"], "Rename")
+        desktop.answer("Return", text="left_one")
+        desktop.click("Devices", "left__one", "Strength 50%")
+        app.wait_status(lambda status: status["devices"][0]["strength"] == 50)
+        desktop.click("Devices", "Release devices")
+        app.wait_status(lambda status: status["devices"][0]["state"] == "released")
+        desktop.click("Devices", "left__one", "Enabled")
+        app.wait_status(lambda status: not status["devices"][0]["enabled"])
+        desktop.click("Devices", "left__one", "Forget", "Forget this device")
+        app.wait_status(lambda status: not status["devices"])
+
+
+def test_the_menu_opens_the_workbench_and_folder_and_sets_the_login_start(desktop, start, home):
+    with start("--device", "virtual") as app:
+        desktop.wait_icon(GREY)
+        desktop.click("Open profiles folder")
+        wait_for(lambda: desktop.logged("xdg-open")[-1:] == [str(home / "profiles")], "the file manager")
+        desktop.click("Open workbench")
+        wait_for(lambda: desktop.logged("xdg-open")[-1] == app.send("workbench_url"), "the browser")
+
+        entry = desktop.folder / "config/autostart/sensa-tray.desktop"
+        desktop.click("Start at login")
+        wait_for(lambda: desktop.line("Start at login")["toggle-state"] == 1, "the tick")
+        entry.write_text(entry.read_text().replace("Terminal", "Hidden=true\nTerminal"))
+        assert (
+            wait_for(lambda: desktop.line("Start at login (disabled"), "the true state")["toggle-state"] == 0
+        )
+
+
+def test_the_stop_key_is_changed_and_tested_from_the_menu(desktop, start):
+    pytest.importorskip("tkinter")
+    with start("--device", "virtual") as app:
+        desktop.wait_icon(GREY)
+        desktop.click("Settings", "Stop key", "Another key")
+        desktop.answer("Return", text="alt + f7")
+        wait_for(lambda: desktop.line("Emergency stop (Alt+F7)"), "the new key")
+        desktop.click("Settings", "Stop key", "Test the stop key")
+        desktop.answer("alt+F7")
+        app.wait_status(lambda status: status["stopped"])
+        desktop.answer("Return")  # Resume.
+        app.wait_status(lambda status: not status["stopped"])
+
+
+def test_a_second_launch_shows_the_running_one(desktop, start):
+    pytest.importorskip("tkinter")
+    with start("--device", "virtual") as app:
+        desktop.wait_icon(GREY)
+        assert "already running" in app.cli("run", "--no-discovery", "--osc-port", 0).stderr
+        desktop.answer("Return")  # Emergency stop.
+        app.wait_status(lambda status: status["stopped"])
+
+
+def test_a_stop_left_from_last_time_is_heard_and_seen(desktop, start):
+    with start("--device", "virtual") as app:
+        app.send("stop")
+    sounds = len(desktop.logged("pw-play"))
+    with start("--device", "virtual"):
+        desktop.wait_icon(RED)
+        wait_for(
+            lambda: any("still stopped" in text for text in desktop.notifications.texts), "a notification"
+        )
+        wait_for(lambda: len(desktop.logged("pw-play")) > sounds, "a sound")
+
+
+def test_a_panel_that_starts_late_or_restarts_is_picked_up(desktop, start):
+    desktop.stop_panel()
+    with start("--device", "virtual") as app:
+        app.wait_status(lambda status: "shows no tray" in status["summary"])
+        desktop.start_panel()
+        desktop.wait_icon(GREY)
+        desktop.stop_panel()
+        desktop.start_panel()
+        desktop.wait_icon(GREY)
+        desktop.click("Emergency stop")
+        app.wait_status(lambda status: status["stopped"])
