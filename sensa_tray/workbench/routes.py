@@ -1,0 +1,70 @@
+"""Serves the page. Everything that it shows or does goes through the control API."""
+
+import functools
+from pathlib import Path
+
+import msgspec
+from aiohttp import web
+
+from sensa_tray.control.api import STATIC_PREFIX
+from sensa_tray.control.controller import Controller
+from sensa_tray.workbench import texts
+
+STATIC = Path(__file__).with_name("static")
+
+# Not the mimetypes module: the Windows registry can call a script plain text, which browsers refuse to run.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    # Turning text into markup throws, so a name from the game cannot become an element.
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # The page's address holds the token.
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def add_routes(app: web.Application, controller: Controller) -> None:
+    app.add_routes(
+        [
+            web.get("/", _page),
+            web.get(STATIC_PREFIX + "catalogue.json", _catalogue),
+            web.get(STATIC_PREFIX + "{name:.+}", _static),
+        ]
+    )
+
+
+async def _page(request: web.Request) -> web.Response:
+    return _file(STATIC / "index.html")
+
+
+async def _catalogue(request: web.Request) -> web.Response:
+    return _response(msgspec.json.encode(texts.catalogue()), "application/json")
+
+
+async def _static(request: web.Request) -> web.Response:
+    path = _files().get(request.match_info["name"])
+    if path is None:
+        raise web.HTTPNotFound(headers=_HEADERS)
+    return _file(path)
+
+
+@functools.cache
+def _files() -> dict[str, Path]:
+    """A request picks from this list; its text never becomes a path."""
+    return {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
+
+
+def _file(path: Path) -> web.Response:
+    return _response(path.read_bytes(), _TYPES[path.suffix])
+
+
+def _response(body: bytes, content_type: str) -> web.Response:
+    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=_HEADERS)

@@ -1,0 +1,26 @@
+// Asking the program again and again, without ever crowding it.
+
+import { ApiError } from "./api.js";
+
+const RETRY_MS = 1000;
+const MAX_REST_MS = 1000;
+
+export const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+/**
+ * Runs `action` until `signal` aborts: one call at a time, none while the page is hidden, and with a
+ * rest at least as long as the call took. A refused or unanswered call is tried again a second later.
+ */
+export async function repeat(periodMs, action, signal) {
+  while (!signal?.aborted) {
+    const started = performance.now();
+    try {
+      if (!document.hidden) await action();
+    } catch (error) {
+      if (!(error instanceof ApiError)) reportError(error);
+      await pause(RETRY_MS);
+    }
+    const tookMs = performance.now() - started;
+    await pause(Math.max(periodMs - tookMs, Math.min(tookMs, MAX_REST_MS)));
+  }
+}

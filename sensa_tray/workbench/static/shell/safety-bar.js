@@ -1,0 +1,46 @@
+// The bar that is always in view: the state, the current problem, activation, Resume and Stop.
+
+import { send, sendNow } from "../lib/api.js";
+import { button } from "../lib/controls.js";
+import { fill, h, setAttributes, setText, whenChanged } from "../lib/dom.js";
+import { toast } from "../lib/feedback.js";
+import { icon } from "../lib/icons.js";
+import { say, t } from "../lib/text.js";
+import { currentStatus, onStatus } from "./status.js";
+
+const ICONS = { waiting: "waiting", running: "overview", stopped: "stop", problem: "warning", offline: "warning" };
+
+function stop() {
+  // Views end their jogs and simulations on this event.
+  sendNow("stop", { reason: "the workbench" }).catch(() => toast(t("shell.stop_failed"), "bad"));
+  window.dispatchEvent(new Event("stop-requested"));
+}
+
+export function safetyBar() {
+  const [mark, title, sentence] = [h(".mark"), h("strong"), h("p")];
+  const activation = button(t("shell.activate"), () => send(currentStatus().spatial_active ? "deactivate" : "activate"), { icon: "spatial" });
+  const resume = button(t("shell.resume"), () => send("resume"), { icon: "play" });
+  // On the press, as a VR pointer can slide off before the release. A click with no detail is a key.
+  const stopper = h("button.stop",
+    { type: "button", "aria-label": t("shell.stop"), "aria-keyshortcuts": "Escape", onpointerdown: stop, onclick: (event) => event.detail || stop() },
+    icon("stop"), t("shell.stop"), h("kbd", "Esc"));
+  // Resume is kept away from Stop, so that a second, hurried press cannot undo the first.
+  const element = h("header.safety", mark, h(".words", { role: "status" }, title, sentence), h(".row", resume, activation, stopper));
+
+  const showState = whenChanged(([state, text]) => {
+    element.dataset.state = state;
+    fill(mark, icon(ICONS[state]));
+    setText(title, t(`shell.state.${state}`));
+    setText(sentence, text);
+  });
+  onStatus((status) => {
+    const text = status.stopped ? t("shell.stopped_by", { reason: say(status.stop_reason) }) : say(status.summary);
+    showState([status.state, text]);
+    setAttributes(resume, { disabled: !status.stopped, class: status.stopped ? "primary" : "" });
+    setAttributes(activation, { disabled: status.stopped, "aria-pressed": status.spatial_active });
+    setText(activation.lastChild, t(status.spatial_active ? "shell.deactivate" : "shell.activate"));
+  });
+  // Captured, so that no field or list can swallow it.
+  window.addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && stop(), true);
+  return Object.assign(element, { showOffline: () => showState(["offline", t("shell.offline")]) });
+}
