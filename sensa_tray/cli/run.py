@@ -6,17 +6,21 @@ import sys
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sensa_tray.cli import support
 from sensa_tray.config.home import Home
 from sensa_tray.control.commands import Show
+from sensa_tray.control.controller import Controller
 from sensa_tray.errors import SensaError
 from sensa_tray.runtime.app import Runtime
 from sensa_tray.runtime.instance import AlreadyRunningError, running
 from sensa_tray.runtime.options import Options
+
+if TYPE_CHECKING:
+    from aiohttp import web
 
 # How long another thread's Python can keep the engine waiting. The default is 5 ms.
 _SWITCH_INTERVAL_S = 0.0005
@@ -62,7 +66,7 @@ def run(headless: bool, no_discovery: bool, **chosen: Any) -> None:
 def started(home: Home, options: Options) -> Iterator[Runtime]:
     """The running program, which the signals that end a process now end in good order."""
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    with running(home, options) as runtime:
+    with running(home, options, _add_workbench) as runtime:
 
         def end(number: int, frame: object) -> None:
             # On another thread: the one that was interrupted may hold the event's own lock.
@@ -72,3 +76,10 @@ def started(home: Home, options: Options) -> Iterator[Runtime]:
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), end)
         yield runtime
+
+
+def _add_workbench(app: "web.Application", controller: Controller) -> None:
+    # Imported here, on the server's thread, so that aiohttp does not delay the tray.
+    from sensa_tray.workbench.routes import add_routes
+
+    add_routes(app, controller)

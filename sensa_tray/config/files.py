@@ -18,7 +18,7 @@ Stamp = tuple[int, int, int] | None
 def stamp(path: Path) -> Stamp:
     try:
         status = path.stat()
-    except OSError:
+    except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
 
@@ -37,8 +37,9 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
-    except OSError as error:
-        raise BadInputError(f"{path} cannot be read: {error.strerror}. Check its name and place.") from error
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise BadInputError(f"{path} cannot be read: {cause}. Check its name and place.") from error
     if len(data) > max_bytes:
         raise BadInputError(f"{path} is over the limit of {max_bytes:,} bytes. Is it the right file?")
     try:

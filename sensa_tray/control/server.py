@@ -14,9 +14,12 @@ from sensa_tray.config import files
 from sensa_tray.config.home import Home
 from sensa_tray.control.client import LOOPBACK, address_file
 from sensa_tray.control.controller import Controller
+from sensa_tray.errors import SensaError
 
 if TYPE_CHECKING:
     from aiohttp import web
+
+_ADDRESS_CHECK_S = 3.0
 
 # Adds a face's own routes, on the server's thread.
 Extension = Callable[["web.Application", Controller], None]
@@ -37,19 +40,32 @@ class ControlServer:
 
     def start(self) -> None:
         """Returns at once: clients wait in the socket's queue while aiohttp is imported."""
-        address = {"port": self._port, "token": self._token, "pid": os.getpid()}
-        files.save_text(self._address_file, json.dumps(address), backup=False)
+        self._publish_address()
         self._thread.start()
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):
-            self._address_file.unlink()
         if self._thread.is_alive():
             self._loop.call_soon_threadsafe(self._closing.set)
             self._thread.join(2)
+        with contextlib.suppress(OSError):
+            self._address_file.unlink()
         if not self._thread.is_alive():
             self._loop.close()
         self._socket.close()
+
+    def _publish_address(self) -> None:
+        """Failing is no reason not to run: the tray and the hotkey do not need it, and it is tried again."""
+        text = json.dumps({"port": self._port, "token": self._token, "pid": os.getpid()})
+        with contextlib.suppress(OSError):
+            if self._address_file.read_bytes() == text.encode():
+                return
+        try:
+            files.save_text(self._address_file, text, backup=False)
+        except SensaError:
+            # On a full disk, the file that an earlier run left still has its space.
+            with contextlib.suppress(OSError), self._address_file.open("r+", encoding="utf-8") as file:
+                file.write(text)
+                file.truncate()
 
     def _run(self) -> None:
         self._loop.run_until_complete(self._serve())
@@ -66,5 +82,8 @@ class ControlServer:
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
         await web.SockSite(runner, self._socket).start()
-        await self._closing.wait()
+        while not self._closing.is_set():
+            self._publish_address()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), _ADDRESS_CHECK_S)
         await runner.cleanup()

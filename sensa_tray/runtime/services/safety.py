@@ -49,8 +49,11 @@ class SafetyService(Service):
         with self._lock:
             reason = None if self._on_disk else self._saved.reason()
             # A device's own stop button sets the latch directly.
-            if self.context.latch.is_set and not self._followed:
-                reason = self.context.latch.reason
+            latched_by = self.context.latch.reason
+            if latched_by and not self._followed:
+                reason = latched_by
+            elif latched_by and not self._on_disk:
+                self._save(latched_by)
         if reason is not None:
             self._stop(Stop(reason))
         permit = self.context.loop.engine.permit
