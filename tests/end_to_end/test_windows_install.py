@@ -1,0 +1,152 @@
+"""Installs, uses, upgrades and uninstalls the real installer that SENSA_INSTALLER names.
+
+It changes the account that it runs in, so only a throw-away Wine prefix or build runner should name one.
+"""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+if sys.platform != "win32" or "SENSA_INSTALLER" not in os.environ:
+    pytest.skip("needs Windows and a built installer: run .ci/wine", allow_module_level=True)
+
+import winreg
+
+from sensa_tray.config.home import Home
+from sensa_tray.desktop.windows.login import APPROVED_KEY, RUN_KEY
+from tests.rigs import windows_desktop as desktop
+from tests.rigs.app import App
+from tests.rigs.tcode_firmware import TcpFirmware
+from tests.rigs.waiting import wait_for
+
+pytestmark = [pytest.mark.portable, pytest.mark.timeout(600), pytest.mark.xdist_group("keyboard and mouse")]
+
+FOLDER = Path(os.environ["LOCALAPPDATA"], "Programs", "SensaTray")
+SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Sensa Tray.lnk")
+UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\SensaTray"
+WINDOWLESS = [str(FOLDER / "pythonw.exe"), "-P", "-m", "sensa_tray"]
+TOUCH = {"OGB/Orf/A/TouchOthersClose": True, "OGB/Orf/A/TouchOthers": 0.5}
+# Longer than the strings that NSIS can hold.
+LONG_PATH = ";".join(f"%USERPROFILE%\\tool number {number}" for number in range(60))
+
+
+def read(path, name):
+    with contextlib.suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
+        return winreg.QueryValueEx(key, name)[0]
+    return None
+
+
+def write(path, name, kind, value):
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as key:
+        winreg.SetValueEx(key, name, 0, kind, value)
+
+
+def install(*flags):
+    assert subprocess.call([os.environ["SENSA_INSTALLER"], "/S", *flags]) == 0
+
+
+def uninstall(*flags):
+    subprocess.check_call([FOLDER / "uninstall.exe", "/S", *flags])
+    # It goes on from a copy of itself.
+    wait_for(lambda: not read(UNINSTALL_KEY, "DisplayName"), "the uninstaller", 180)
+
+
+def sensa(*words):
+    done = subprocess.run([FOLDER / "bin/sensa.exe", *words], input="", capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def vibrate(app, board):
+    wait_for(lambda: app.game.set(TOUCH) or board.level(), "vibration", 60)
+
+
+@pytest.fixture
+def data(monkeypatch):
+    """The account's own folder, since that is the one that the installer must keep."""
+    monkeypatch.setenv("SENSA_HOME", "")
+    folder = Home().config
+    assert not folder.exists() and not FOLDER.exists(), "Sensa Tray is installed in this account"
+    folder.mkdir(parents=True)
+    (folder / "settings.toml").write_text("format = 1\n")
+    return folder
+
+
+class InstalledApp(App):
+    def __init__(self, data):
+        super().__init__(data, env={"SENSA_HOME": ""}, headless=False, command=WINDOWLESS)
+
+
+def test_the_life_of_an_installation(data):
+    write("Environment", "Path", winreg.REG_EXPAND_SZ, LONG_PATH)
+    install("/AUTOSTART")
+    assert SHORTCUT.exists()
+    assert read("Environment", "Path") == f"{LONG_PATH};{FOLDER}\\bin"
+    assert read(RUN_KEY, "SensaTray") == f'"{WINDOWLESS[0]}" -P -m sensa_tray'
+    licences = (FOLDER / "THIRD-PARTY-LICENCES.txt").read_text("utf-8")
+    assert all(name in licences for name in ("python 3.13", "openssl", "pystray 0.19.5", "GNU LESSER"))
+    assert list((FOLDER / "Lib/site-packages/sensa_tray/__pycache__").glob("errors.cpython-313.pyc"))
+
+    with TcpFirmware() as board:
+        sensa("devices", "pair", board.spec)
+        with InstalledApp(data) as app, app.game.alive():
+            check_every_way_to_stop(app, board)
+
+            write(APPROVED_KEY, "SensaTray", winreg.REG_BINARY, b"\x03" + bytes(11))
+            left_over = FOLDER / "Lib/site-packages/from_an_old_version.py"
+            left_over.touch()
+            install()
+            assert app.process.poll() == 0
+            assert board.level() == 0
+        assert not left_over.exists()
+        assert read("Environment", "Path") == f"{LONG_PATH};{FOLDER}\\bin"
+        assert json.loads(sensa("autostart", "status", "--json")) == {"autostart": "disabled"}
+
+        with InstalledApp(data) as app, app.game.alive():
+            vibrate(app, board)
+            uninstall()
+            assert app.process.poll() == 0
+            assert board.level() == 0
+    assert not FOLDER.exists() and not SHORTCUT.exists()
+    assert read("Environment", "Path") == LONG_PATH
+    assert read(RUN_KEY, "SensaTray") is None and read(APPROVED_KEY, "SensaTray") is None
+    assert board.spec in (data / "settings.toml").read_text()
+
+
+def check_every_way_to_stop(app, board):
+    def by_key():
+        # Other tests' programs may hold the key for a moment; then the polling hears it.
+        wait_for(lambda: desktop.press(desktop.CTRL, desktop.SHIFT, desktop.F9) or app.status()["stopped"])
+
+    def by_menu():
+        box = desktop.open_tray_menu(app.process.pid)
+        app.send("use_profile", name="gentle")
+        desktop.click_emergency_stop(box)
+
+    for stop, reason in (
+        (by_key, "the stop key"),
+        (by_menu, "the tray menu"),
+        (lambda: sensa("stop"), "a stop command"),
+    ):
+        vibrate(app, board)
+        stop()
+        assert app.wait_status(lambda status: status["stopped"])["stop_reason"] == reason
+        wait_for(lambda: board.level() == 0, f"a stop by {reason}")
+        app.send("resume")
+
+    for pause, go_on in (
+        ((desktop.WM_POWERBROADCAST, 0x4), (desktop.WM_POWERBROADCAST, 0x12)),
+        ((desktop.WM_QUERYENDSESSION, 0), (desktop.WM_ENDSESSION, False)),
+    ):
+        vibrate(app, board)
+        answers = desktop.broadcast(app.process.pid, *pause)
+        assert pause[0] != desktop.WM_QUERYENDSESSION or all(answers.values()), answers
+        assert app.status()["paused"]
+        wait_for(lambda: board.level() == 0, "the stop")
+        desktop.broadcast(app.process.pid, *go_on)
+    vibrate(app, board)
