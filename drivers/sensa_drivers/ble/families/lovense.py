@@ -1,0 +1,137 @@
+"""Lovense: ASCII commands. The model is known by the code that it gives when asked."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from sensa_drivers.ble.family import Advertisement, Encoder, Family, Gatt, Model, Packet, Setup, Wire, uuid16
+from sensa_drivers.features import Kind, Timing
+from sensa_drivers.link import Move
+
+MAKER_ID = 0x026C
+ASK_TRIES = 6
+ASK_GAP_S = 0.5
+# The Solace Pro takes positions without a duration, and at most this often.
+POSITION_TIMING = Timing(gap_s=0.1)
+
+_OWN_SERVICE_ENDING = "-4bd4-bbd5-a6920e4c5653"
+_UART = "-b5a3-f393-e0a9-e50e24dcca9e"
+# Replies of every kind share one characteristic, so each is picked out by its shape.
+_DEVICE_TYPE = re.compile(rb"(?:^|;)([A-Z]{1,3}):(\d{1,4}):[0-9A-Fa-f]+[^;]{0,20};")
+_BATTERY = re.compile(rb"(?:^|;)s?(\d{1,3});")
+_CODE_IN_NAME = re.compile(r"LVS-([A-Z]{1,3})(\d{1,4})", re.ASCII)
+
+_VIBRATE, _THRUST, _ROTATE = ("vibrate", 20), ("thrust", 20), ("rotate", 20)
+_ONE, _TWO, _THREE = ("Vibrate:{0};",), ("Vibrate1:{0};", "Vibrate2:{1};"), ("Mply:{0}:{1}:{2};",)
+
+
+def _models(roles: Sequence[tuple[str, int]], commands: Sequence[str], **names: str) -> dict[str, Model]:
+    return {code: Model(f"Lovense {name}", tuple(roles), tuple(commands)) for code, name in names.items()}
+
+
+# There is one command for each level, or one for all.
+MODELS = {
+    **_models([_VIBRATE], _ONE, S="Lush", AN="Lush Anal", Z="Hush", W="Domi", L="Ambi", O="Osci"),
+    **_models([_VIBRATE], _ONE, V="Mission", CA="Mission 2", X="Ferri", R="Diamo", ED="Gush", EZ="Gush 2"),
+    **_models([_VIBRATE], _ONE, T="Calor", Q="Tenera", SD="Vulse", EI="Flexer (old firmware)"),
+    **_models([_VIBRATE, _VIBRATE], _TWO, P="Edge", J="Dolce", N="Gemini", EB="Hyphy", OC="Osci 3"),
+    **_models([_VIBRATE, _THRUST], _TWO, EA="Gravity", WD="Spinel"),
+    **_models([_THRUST], _ONE, F="Sex Machine", FS="Mini Sex Machine"),
+    **_models([_VIBRATE, _ROTATE], (*_ONE, "Rotate:{1};"), A="Nora", C="Nora", EL="Ridge"),
+    **_models([_VIBRATE, ("constrict", 3)], (*_ONE, "Air:Level:{1};"), B="Max"),
+    **_models([_VIBRATE, _VIBRATE, _ROTATE], _THREE, EI3="Flexer"),
+    **_models([_VIBRATE, _VIBRATE, _VIBRATE], _THREE, U="Lapis"),
+    **_models([_THRUST], ["Mply:{0}:{stroke_range};"], H="Solace"),
+    **_models([_THRUST, ("stroke", 100)], ["Mply:{0}:20;"], BA="Solace Pro"),
+}
+
+
+def key_for(code: str, firmware: int) -> str:
+    return "EI3" if code == "EI" and firmware >= 3 else code
+
+
+def key_in_name(name: str) -> str:
+    """Older devices advertise their code and firmware, as in LVS-Z011; newer ones their model."""
+    if match := _CODE_IN_NAME.fullmatch(name):
+        return key_for(match[1], int(match[2]))
+    words = f"lovense{name.partition('-')[2]}".casefold().replace(" ", "")
+    spelt = {model.name.casefold().replace(" ", ""): key for key, model in MODELS.items()}
+    return spelt.get(words) or spelt.get(words.rstrip("0123456789"), "")
+
+
+class LovenseEncoder(Encoder):
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        # A position is approached at the device's own speed, with no soft start, so the user must ask for it.
+        self.features = tuple(
+            replace(f, default_channel=None, thrusts=True) if f.kind is Kind.POSITION else f
+            for f in self.features
+        )
+        self._commands = setup.model.commands
+        # The direction cannot be read. It is taken to be clockwise on connecting.
+        self._must_reverse = setup.options.get("rotation", "").lower() == "anticlockwise"
+        self._is_running = False
+
+    def levels(self, steps: Sequence[int], changed: Sequence[int]) -> list[Packet]:
+        self._is_running = any(steps)
+        texts = []
+        for index in changed if len(self._commands) > 1 else [0]:
+            if self._must_reverse and steps[index] and self._commands[index].startswith("Rotate:"):
+                self._must_reverse = False
+                texts.append("RotateChange;")
+            texts.append(self._commands[index].format(*steps, stroke_range=20 if any(steps) else 0))
+        return [Packet(text.encode("ascii")) for text in texts]
+
+    def move(self, move: Move) -> list[Packet]:
+        # One motor does both, so positions give way while it has a speed.
+        return [] if self._is_running else [Packet(f"FSetSite:{move.step};".encode("ascii"))]
+
+    def ask_battery(self) -> list[Packet]:
+        return [Packet(b"Battery;")]
+
+
+class Lovense(Family):
+    def recognise(self, advertisement: Advertisement) -> str | None:
+        marked = advertisement.manufacturer_data.get(MAKER_ID, b"").startswith(b"\xff\x21")
+        return "" if marked or advertisement.name.startswith(("LVS-", "LOVE-")) else None
+
+    def model(self, key: str) -> Model | None:
+        if key not in self.models and re.fullmatch(r"[A-Z]{1,3}", key):
+            return Model(f"Lovense (model {key})", (_VIBRATE,), _ONE)
+        return self.models.get(key)
+
+    def guess_name(self, advertisement: Advertisement) -> str:
+        model = self.models.get(key_in_name(advertisement.name))
+        return model.name if model else "Lovense"
+
+    def timing_of(self, key: str) -> Timing:
+        return POSITION_TIMING if key == "BA" else self.timing
+
+    def layouts(self, services: Collection[str]) -> list[Gatt]:
+        own = [
+            Gatt(uuid, *(f"{int(uuid[:8], 16) + offset:08x}{uuid[8:]}" for offset in (1, 2)))
+            for uuid in services
+            if uuid.endswith(_OWN_SERVICE_ENDING)
+        ]
+        return [*own, Gatt(f"6e400001{_UART}", tx=f"6e400002{_UART}", rx=f"6e400003{_UART}"), self.gatt]
+
+    def identify(self, wire: Wire, key: str, advertisement: Advertisement) -> str:
+        # A model that is already known need not hold up the stop that follows.
+        for _ in range(1 if key else ASK_TRIES):
+            if match := _DEVICE_TYPE.search(wire.ask(Packet(b"DeviceType;"), _DEVICE_TYPE.search, ASK_GAP_S)):
+                return key_for(match[1].decode("ascii"), int(match[2]))
+        return key or key_in_name(advertisement.name)
+
+    def battery_in(self, notification: bytes) -> int | None:
+        match = _BATTERY.search(notification)
+        return int(match[1]) if match else None
+
+
+FAMILIES = (
+    Lovense(
+        name="lovense",
+        gatt=Gatt(uuid16("fff0"), tx=uuid16("fff2"), rx=uuid16("fff1")),
+        models=MODELS,
+        encoder=LovenseEncoder,
+    ),
+)

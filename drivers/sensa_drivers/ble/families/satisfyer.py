@@ -1,0 +1,90 @@
+"""Satisfyer: known by a model number, and hangs up after about ten seconds without a write."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sensa_drivers.ble.family import (
+    USUAL_TIMING,
+    Advertisement,
+    Encoder,
+    Family,
+    Gatt,
+    Model,
+    Packet,
+    Wire,
+    uuid16,
+)
+
+MAKER_ID = 0x005D
+MODEL_NUMBER = uuid16("2a24")
+KEEP_ALIVE_S = 2.0
+WAKE = Packet(b"\x01", with_response=True, to="command")
+
+# Model numbers, by their count of motors. Any other model has one.
+_NUMBERS = {
+    2: "10006 10009 10011 10013-10015 10024-10025 10027-10028 10030-10031 10046-10055 10059-10064 "
+    "10069-10071 10079-10082 10100-10104 10109 10111 10140 10142-10145 10160-10166 10169-10174 10177-10181 "
+    "10186-10188 10190-10191 10196-10198 10203-10204 10241-10242 10307-10309",
+    3: "10065-10068",
+}
+
+
+def _model(number: int, motors: int) -> Model:
+    return Model(f"Satisfyer {number}", (("vibrate", 100),) * motors)
+
+
+def _key_in(data: bytes) -> str:
+    return str(int.from_bytes(data[:4], "big")) if len(data) >= 4 else ""
+
+
+class SatisfyerEncoder(Encoder):
+    _was_off = False
+
+    def levels(self, steps: Sequence[int], changed: Sequence[int]) -> list[Packet]:
+        # Some are said to doze at zero. Waking them with the keep-alive costs the next touch no time.
+        wake = [WAKE] if self._was_off and not any(steps) else []
+        self._was_off = not any(steps)
+        return [*wake, Packet(b"".join(bytes([step] * 4) for step in steps))]
+
+    def stop(self) -> list[Packet]:
+        self._was_off = False
+        return super().stop()
+
+
+class Satisfyer(Family):
+    def recognise(self, advertisement: Advertisement) -> str | None:
+        data = advertisement.manufacturer_data.get(MAKER_ID, b"")
+        if data.startswith((b"\x00\x00\x27", b"\x00\x00\x28")) or advertisement.name.startswith("SF "):
+            return _key_in(data)
+        return None
+
+    def model(self, key: str) -> Model | None:
+        if not (key.isascii() and key.isdecimal() and len(key) <= 10):
+            return None
+        return self.models.get(key) or _model(int(key), 1)
+
+    def identify(self, wire: Wire, key: str, advertisement: Advertisement) -> str:
+        return key or _key_in(wire.read(MODEL_NUMBER))
+
+
+FAMILIES = (
+    Satisfyer(
+        name="satisfyer",
+        gatt=Gatt(
+            "51361500-c5e7-47c7-8a6e-47ebc99d80e8",
+            tx="51361502-c5e7-47c7-8a6e-47ebc99d80e8",
+            command="51361501-c5e7-47c7-8a6e-47ebc99d80e8",
+        ),
+        models={
+            str(number): _model(number, motors)
+            for motors, spans in _NUMBERS.items()
+            for span in spans.split()
+            for number in range(int(span[:5]), int(span[-5:]) + 1)
+        },
+        encoder=SatisfyerEncoder,
+        timing=replace(USUAL_TIMING, keep_alive_s=KEEP_ALIVE_S),
+        # The zeros that complete it are those of the stop that follows every connection.
+        handshake=(WAKE,),
+        standard_battery=True,
+    ),
+)

@@ -1,0 +1,220 @@
+"""The conversation with a Bluetooth device of any family."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from sensa_drivers.ble.claim import Claim
+from sensa_drivers.ble.families import FAMILIES, Identity, recognise
+from sensa_drivers.ble.family import Advertisement, Encoder, Packet, Setup
+from sensa_drivers.errors import DeviceError, Fault, SpecError, StalledError
+from sensa_drivers.features import Description
+from sensa_drivers.link import Link, LinkEvents, Write
+from sensa_drivers.options import Options, check_known
+from sensa_drivers.tcode.protocol import parse_axis_names
+
+if TYPE_CHECKING:
+    from sensa_drivers.ble.connection import Connection
+    from sensa_drivers.ble.radio import Sighting
+
+OPTIONS = ("family", "model", "axes", "rotation")
+IDLE_CHECK_S = 1.0
+BATTERY_GAP_S = 60.0
+# After this long a stalled connection is made anew, which also empties the system's queue.
+MAX_STALL_S = 2.0
+
+
+def read_options(options: Options) -> Identity | None:
+    """Check them all, and return what they say the device is."""
+    check_known(options, OPTIONS)
+    if "axes" in options:
+        parse_axis_names(options["axes"])
+    if options.get("rotation", "clockwise").lower() not in ("clockwise", "anticlockwise"):
+        raise SpecError(
+            f"The option rotation must be clockwise or anticlockwise, not {options['rotation']!r}."
+        )
+    if "family" not in options:
+        if "model" in options:
+            raise SpecError("The option model needs the option family too.")
+        return None
+    family, key = FAMILIES.get(options["family"].lower()), options.get("model", "")
+    if family is None:
+        raise SpecError(
+            f"{options['family']!r} is not a Bluetooth family. Choose from: {', '.join(FAMILIES)}."
+        )
+    if key and family.model(key) is None:
+        raise SpecError(f"{key!r} is not a model of {family.name}. Choose from: {', '.join(family.models)}.")
+    return Identity(family, key)
+
+
+class BleLink(Link):
+    def __init__(
+        self, address: str, options: Options, claim: Claim, clock: Callable[[], float] = time.perf_counter
+    ) -> None:
+        self._address = address
+        self._options = options
+        self._identity = read_options(options)
+        self._claim = claim
+        self._clock = clock
+        self._events: LinkEvents | None = None
+        self._connection: Connection | None = None
+        self._encoder: Encoder | None = None
+        self._handshake_due = False
+        # From when a level is written until a stop is. A motor runs on when its link is lost.
+        self._may_be_running = False
+        self._stalled_since_s: float | None = None
+        self._battery_due_s = 0.0
+
+    @property
+    def left_running(self) -> bool:
+        """True if an earlier run ended without letting go of it, so that it should be opened and stopped."""
+        return self._events is None and self._claim.exists
+
+    @property
+    def opening_may_move(self) -> bool:
+        # A motor that may be running is reached even while latched. The handshake then waits.
+        if self.left_running or (self._may_be_running and self._is_latched()):
+            return False
+        return self._identity is None or bool(self._identity.family.warning)
+
+    def open(self, events: LinkEvents) -> Description:
+        from sensa_drivers.ble.connection import Connection
+
+        self._may_be_running |= self.left_running
+        self._events, self._stalled_since_s = events, None
+        connection = self._connection = Connection(self._address, events)
+        device, advertisement = self._find(connection)
+        identity = self._identify(advertisement)
+        if identity is None:
+            raise DeviceError(
+                Fault.UNSUPPORTED, "It is not a model that can be driven directly. Try it through Intiface."
+            )
+        self._identity = identity
+        self._claim.make()
+        connection.connect(device, identity.family)
+        try:
+            return self._greet(connection, identity, advertisement)
+        except DeviceError:
+            # No stop follows a failed opening, and the handshake may have started a motor.
+            with contextlib.suppress(DeviceError):
+                self.stop()
+            raise
+
+    def write(self, write: Write) -> None:
+        assert self._encoder is not None
+        if self._shake_hands():
+            self._may_be_running |= any(write.all_levels.values())
+            self._send_unless_stopped(self._encoder.write(write))
+            self.check()
+
+    def stop(self) -> None:
+        if self._connection is None or self._encoder is None:
+            return
+        failure = None
+        for packet in self._encoder.stop():
+            try:
+                self._connection.send(packet)
+            except StalledError:
+                raise
+            except DeviceError as error:
+                # The other motors may still be reached.
+                failure = error
+        if failure is not None:
+            raise failure
+        self._may_be_running = False
+
+    def check(self) -> None:
+        """The system reports a lost link by itself; this only keeps the battery reading fresh."""
+        assert self._connection and self._encoder and self._identity and self._events
+        if self._clock() < self._battery_due_s or self._is_latched():
+            return
+        self._battery_due_s = self._clock() + BATTERY_GAP_S
+        if self._identity.family.standard_battery:
+            self._connection.read_battery(self._report_battery)
+        self._send_unless_stopped(self._encoder.ask_battery())
+
+    def has_recovered(self) -> bool:
+        if self._stalled_since_s is None:
+            self._stalled_since_s = self._clock()
+        elif self._clock() - self._stalled_since_s > MAX_STALL_S:
+            raise DeviceError(Fault.NOT_ANSWERING, str(StalledError()))
+        self.stop()
+        self._stalled_since_s = None
+        return True
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None and connection.close():
+            self._claim.drop()
+
+    def _find(self, connection: "Connection") -> "Sighting":
+        from sensa_drivers.ble import faults
+
+        if self._claim.exists:
+            if sighting := connection.find_connected():
+                return sighting
+            self._claim.drop()
+        if sighting := connection.look(lambda advertisement: self._identify(advertisement) is not None):
+            return sighting
+        raise DeviceError(*(faults.HELD if connection.find_connected() else faults.ABSENT))
+
+    def _identify(self, advertisement: Advertisement) -> Identity | None:
+        known = self._identity
+        if known is None:
+            return recognise(advertisement)
+        return Identity(known.family, known.key or known.family.recognise(advertisement) or "")
+
+    def _greet(
+        self, connection: "Connection", identity: Identity, advertisement: Advertisement
+    ) -> Description:
+        family = identity.family
+        key = family.identify(connection, identity.key, advertisement)
+        if (model := family.model(key)) is None:
+            # A guess could take a thrusting machine for a vibrator.
+            raise DeviceError(
+                Fault.NOT_ANSWERING,
+                "It did not say which model it is. Switch it off and on again, or set its model option.",
+            )
+        self._identity = Identity(family, key)
+        self._encoder = family.encoder(Setup(model, self._options, connection.max_write_bytes))
+        connection.on_notification = lambda data: self._report_battery(family.battery_in(data))
+        self._battery_due_s = self._clock()
+        self._handshake_due = True
+        self._shake_hands()
+        timing = replace(family.timing_of(key), idle_check_s=IDLE_CHECK_S)
+        return Description(model.name, self._encoder.features, timing, self._identity.options)
+
+    def _shake_hands(self) -> bool:
+        """False if the handshake would move the device and has to wait for the latch to be cleared."""
+        assert self._connection and self._identity
+        family = self._identity.family
+        if self._handshake_due and family.warning:
+            self._handshake_due = not self._send_unless_stopped(family.handshake)
+        elif self._handshake_due:
+            for packet in family.handshake:
+                self._connection.send(packet)
+            self._handshake_due = False
+        return not self._handshake_due
+
+    def _send_unless_stopped(self, packets: Iterable[Packet]) -> bool:
+        """An emergency stop waits neither for the rest of the packets nor for one that is stuck."""
+        assert self._connection and self._events
+        latch, count = self._events.latch, self._events.latch.count
+
+        def stopped() -> bool:
+            return latch.is_set or latch.count != count
+
+        for packet in packets:
+            if stopped():
+                return False
+            self._connection.send(packet, stopped)
+        return True
+
+    def _is_latched(self) -> bool:
+        return self._events is not None and self._events.latch.is_set
+
+    def _report_battery(self, percent: int | None) -> None:
+        if self._events is not None and percent is not None and percent <= 100:
+            self._events.battery(percent)

@@ -1,0 +1,64 @@
+"""Listing the supported devices nearby."""
+
+import asyncio
+import contextlib
+import queue
+import threading
+from collections.abc import Callable
+
+from sensa_drivers.ble import faults
+from sensa_drivers.ble.families import Identity, recognise
+from sensa_drivers.ble.family import Setup
+from sensa_drivers.ble.radio import Radio, Sighting, shared_radio
+from sensa_drivers.features import Description, plain_text
+from sensa_drivers.link import Found
+
+POLL_S = 0.05
+MAX_DEVICES = 100
+
+
+def scan(seconds: float, on_found: Callable[[Found], None], cancelled: threading.Event) -> None:
+    radio = shared_radio()
+    news: queue.SimpleQueue[Found] = queue.SimpleQueue()
+    search = radio.start(_search(radio, seconds, news.put))
+    try:
+        while not (cancelled.is_set() or (search.done() and news.empty())):
+            with contextlib.suppress(queue.Empty):
+                on_found(news.get(timeout=POLL_S))
+    finally:
+        search.cancel()
+    if not search.cancelled():
+        search.result()
+
+
+async def _search(radio: Radio, seconds: float, report: Callable[[Found], None]) -> None:
+    heard: dict[str, Sighting] = {}
+
+    def consider(sighting: Sighting, *, held: bool = False) -> None:
+        address = sighting.device.address.upper()
+        earlier = heard.get(address)
+        if earlier.advertisement == sighting.advertisement if earlier else len(heard) >= MAX_DEVICES:
+            return
+        if identity := recognise(sighting.advertisement):
+            heard[address] = sighting
+            report(_describe(address, identity, sighting, held=held))
+
+    async with radio.listening(consider):
+        for sighting in await radio.connected_to_system():
+            consider(sighting, held=sighting.device.address.upper() not in radio.connected)
+        await asyncio.sleep(seconds)
+
+
+def _describe(address: str, identity: Identity, sighting: Sighting, *, held: bool) -> Found:
+    family, advertisement = identity.family, sighting.advertisement
+    model = family.model(identity.key)
+    # Many of the names are everyday words, so the user is shown what was actually heard.
+    name = plain_text(advertisement.name)
+    return Found(
+        f"ble:{address}",
+        model.name if model else family.guess_name(advertisement),
+        detail=f'Bluetooth, named "{name}"' if name else "Bluetooth",
+        warning=f"{family.warning} {faults.HELD[1] if held else ''}".strip(),
+        options=identity.options,
+        description=Description(model.name, family.encoder(Setup(model, {})).features) if model else None,
+    )
