@@ -15,7 +15,7 @@ pytestmark = pytest.mark.portable
 
 TOUCH = "OGB/Touch/Head/Others"
 DEPTH = "OGB/Socket/A/DepthOthers"
-PAT = 'format = 1\n[signals.pat]\nkind = "parameter"\npath = "Pat"\n[[mappings]]\nsignal = "pat"\nchannel = "vibrate"\n'
+PAT = '[signals.pat]\nkind = "parameter"\npath = "Pat"\n[[mappings]]\nsignal = "pat"\nchannel = "vibrate"\n'
 
 
 @pytest.fixture
