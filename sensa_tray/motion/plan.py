@@ -9,9 +9,9 @@ from sensa_tray.motion.mapping import Mapping
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.mixer import Channels, Mixer
 from sensa_tray.motion.permit import Permit
-from sensa_tray.signals.builder import LocatedError, Shared, SignalBuilder
+from sensa_tray.signals.builder import Shared, SignalBuilder
 from sensa_tray.signals.node import Signal
-from sensa_tray.signals.spec import SignalSpec, SpecError, View
+from sensa_tray.signals.spec import LocatedError, SignalSpec, SpecError, View
 
 
 class Plan:

@@ -4,17 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import cast
 
 from sensa_tray.signals.node import Node, Signal
-from sensa_tray.signals.spec import SharedNode, SignalSpec, SpecError, View, suggestion
+from sensa_tray.signals.spec import LocatedError, SharedNode, SignalSpec, SpecError, View, suggestion
 from sensa_tray.signals.speed import SpeedOf
+from sensa_tray.signals.vector import Vector
 
 # A signal, and up to 16 computed ones on top of it.
 MAX_CHAIN = 17
 
 Shared = dict[Callable[[], Node], Node]
-
-
-class LocatedError(SpecError):
-    """Its key is complete, so the signals that led to it add nothing."""
 
 
 class SignalBuilder:
@@ -29,7 +26,7 @@ class SignalBuilder:
     def signal(self, name: str, view: View) -> Signal:
         """Raises SpecError with no key if the name itself is at fault."""
         if name not in self._specs:
-            raise SpecError("", f'there is no signal "{name}". {suggestion(name, self._specs)}')
+            return self._part(name, view)
         if name in self._chain:
             circle = " -> ".join([*self._chain[self._chain.index(name) :], name])
             raise SpecError("", f"it depends on itself: {circle}. Remove one of these inputs.")
@@ -47,10 +44,27 @@ class SignalBuilder:
             self.shared_nodes[factory] = self._inherited.get(factory) or factory()
         return cast(SharedNode, self.shared_nodes[factory])
 
+    def _part(self, name: str, view: View) -> Signal:
+        """One number of a vector, named as in "tip.z"."""
+        whole_name, _, component = name.rpartition(".")
+        if whole_name not in self._specs:
+            raise SpecError("", f'there is no signal "{name}". {suggestion(name, self._specs)}')
+        if view is View.SPEED:
+            return SpeedOf(self._part(name, View.READING))
+        whole = self.signal(whole_name, view)
+        if not isinstance(whole, Vector):
+            raise SpecError("", f'"{whole_name}" is one number and has no parts. Remove ".{component}".')
+        if component.lower() not in whole.components:
+            hint = suggestion(component, whole.components)
+            raise SpecError("", f'"{whole_name}" has no part "{component}". {hint}')
+        return whole.part(component.lower())
+
     def _build(self, name: str, view: View) -> Signal:
         spec = self._specs[name]
         if view is View.SPEED and not spec.has_own_speed():
-            return SpeedOf(self.signal(name, View.READING))
+            signal = self.signal(name, View.READING)
+            # A vector has no one speed; whoever asked reports that.
+            return signal if signal.components else SpeedOf(signal)
         self._chain.append(name)
         try:
             return spec.build(self, view)

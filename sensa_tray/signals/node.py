@@ -9,6 +9,8 @@ from sensa_tray.signals.store import Entry
 
 NEVER = math.inf
 TICK_S = 0.01
+# Lets a deadline that is a sum of two times be met exactly, despite rounding.
+SLACK_S = 1e-6
 
 
 class Reading(Struct, gc=False):
@@ -18,6 +20,8 @@ class Reading(Struct, gc=False):
     source: str
     # The frame and unit of a spatial value.
     tag: str = ""
+    # Rises whenever the value does not continue the one before: after a gap, or from another target.
+    breaks: int = 0
 
 
 class Node:
@@ -63,7 +67,9 @@ class Signal(Node):
     reading: Reading | None = None
     # Why there is no reading, as a clause: "nothing has been heard for it".
     reason: str = ""
-    # The names of its numbers, if it holds several, as a vector does.
+    # The tag that its readings will carry, so that units are checked when the profile loads.
+    tag: str = ""
+    # The names of its numbers, if it is a `Vector`.
     components: Sequence[str] = ()
 
     def shown(self, name: str) -> dict[str, float | None]:

@@ -26,6 +26,10 @@ class SpecError(ValueError):
         self.fault = fault
 
 
+class LocatedError(SpecError):
+    """Its key is complete, so the signals that led to it add nothing."""
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest right spelling, or else all of them."""
     by_folded = {choice.lower(): choice for choice in choices}

@@ -1,0 +1,1 @@
+"""Signals worked out from other signals."""

@@ -1,0 +1,1 @@
+"""Trackers: groups of avatar parameters that together say where a target is."""

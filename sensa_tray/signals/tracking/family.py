@@ -1,0 +1,63 @@
+"""What the three kinds of tracker have in common."""
+
+from collections.abc import Mapping, Set
+
+Fields = Mapping[str, float]
+Metrics = dict[str, float]
+
+SAMPLE_STEPS = 32
+# Test patterns for the screen reader. They are no measurement, so no signal may read them.
+DIAGNOSTICS_PREFIX = "Sensa/Diagnostics/"
+
+
+class InvalidSampleError(Exception):
+    """Its text is a clause that says what is wrong. It holds no value, as it can reach the log."""
+
+
+class Family:
+    # The path segment after "Sensa/", and what the family is called in messages.
+    segment: str
+    title: str
+    # In the order in which they are sent, where that matters.
+    fields: tuple[str, ...]
+    # Other fields, which make an instance invalid by existing.
+    forbidden: tuple[str, ...] = ()
+    # The field whose change dates a sample.
+    clock = "Sample"
+    longest_life_s: float
+    # The lifetime of a sample whose clock is sent again unchanged.
+    frozen_life_s = float("inf")
+    # Each metric and its tag.
+    tags: Mapping[str, str]
+
+    def accepts_id(self, instance_id: str) -> bool:
+        return True
+
+    def fault(self, field: str, value: float) -> str:
+        """What is wrong with this value whatever the other fields hold, or nothing."""
+        raise NotImplementedError
+
+    def is_whole(self, come: Set[str]) -> bool:
+        """Whether nothing more of this sample can follow."""
+        return len(come) == len(self.fields)
+
+    def can_be_whole(self, come: Set[str]) -> bool:
+        """Whether these fields can be all that changed in one sample."""
+        return self.clock in come
+
+    def decode(self, values: Fields, orders: Mapping[str, int]) -> Metrics:
+        """Raises InvalidSampleError. No value has a `fault`; `orders` has each write's number."""
+        raise NotImplementedError
+
+
+def sample_fault(value: float) -> str:
+    if not value:
+        return "it is switched off on the avatar"
+    if not 0 < value <= 1 or value * SAMPLE_STEPS % 1:
+        return f"its Sample is not a step of 1/{SAMPLE_STEPS}"
+    return ""
+
+
+def require(values: Fields, fields: tuple[str, ...]) -> None:
+    if missing := [field for field in fields if field not in values]:
+        raise InvalidSampleError(f"{', '.join(missing)} has not been heard")

@@ -1,0 +1,154 @@
+"""Gathers one tracker's fields, which arrive one by one in any order, into whole samples.
+
+Rules that this file keeps:
+- A sample is handed on when all its fields have come. The game leaves out those that did not change,
+  so it is also handed on after a short quiet, or when the next one begins. Until then the last one holds.
+- A value that is wrong by itself ends the last sample at once: no later field could put it right.
+- Only a clock that was heard, and is not stale, dates a sample. The other fields may be of any age.
+"""
+
+from msgspec import Struct, field
+
+from sensa_tray.signals.contest import STALE, UNHEARD
+from sensa_tray.signals.node import NEVER, SLACK_S
+from sensa_tray.signals.store import Entry
+from sensa_tray.signals.tracking.family import Family, InvalidSampleError, Metrics
+
+QUIET_S = 0.010
+LONGEST_WAIT_S = 0.030
+# Less than the 50 ms between samples: fields this close together can belong to one.
+_SAME_SAMPLE_S = 0.040
+
+
+class Sample(Struct, frozen=True):
+    metrics: Metrics
+    time_s: float
+
+
+class _Burst(Struct):
+    """Every field as last heard, and which of them have come since the last sample."""
+
+    values: dict[str, float] = field(default_factory=dict)
+    orders: dict[str, int] = field(default_factory=dict)
+    clock_s: float | None = None
+    come: set[str] = field(default_factory=set)
+    first_s: float = NEVER
+
+
+class Instance:
+    def __init__(self, family: Family, prefix: str, source: str, life_s: float) -> None:
+        self.prefix = prefix
+        self.source = source
+        self.sample: Sample | None = None
+        self.reason = UNHEARD
+        # Counts the times that it lost its sample.
+        self.losses = 0
+        self._family = family
+        self._life_s = life_s
+        self._burst = _Burst()
+        # What had come when the present burst seemed to begin. `settle` decides whether it was a sample.
+        self._earlier: _Burst | None = None
+        self._due_s = NEVER
+        self._expires_s = NEVER
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._burst.values
+
+    def hear(self, name: str, entry: Entry, now_s: float) -> None:
+        family, value = self._family, float(entry.value)
+        written = entry.order != self._burst.orders.get(name, 0)
+        if written or value != self._burst.values.get(name):
+            self._take(name, value, entry.order, now_s)
+        burst = self._burst
+        if name == family.clock:
+            burst.clock_s = entry.changed_s if entry.order and not entry.stale else None
+            if entry.stale:
+                self._lose(STALE)
+        if written and name in family.fields:
+            burst.come.add(name)
+        if written and family.is_whole(burst.come):
+            self._hand_on()
+
+    def forget(self, name: str) -> None:
+        self._burst.values.pop(name, None)
+        self._burst.orders.pop(name, None)
+        self._burst.come.discard(name)
+        # A forgotten field must not pass for one that never left 0, so wait for the clock again.
+        self._burst.clock_s = None
+        self._lose(UNHEARD)
+
+    def settle(self, now_s: float) -> float:
+        """Bring `sample` up to date, and return when that is next needed."""
+        if self._earlier:
+            self._resolve(self._earlier, now_s)
+        if now_s >= self._due_s:
+            self._hand_on()
+        if self.sample and now_s >= self._expires_s:
+            clock_s = self._burst.clock_s
+            if self._due_s < NEVER and clock_s and self.sample.time_s < clock_s > now_s - LONGEST_WAIT_S:
+                return self._due_s
+            self._lose("its samples have stopped coming")
+        return min(self._due_s, self._expires_s)
+
+    def _take(self, name: str, value: float, order: int, now_s: float) -> None:
+        burst, family = self._burst, self._family
+        changes_again = name in burst.come and value != burst.values[name] and family.can_be_whole(burst.come)
+        if changes_again or now_s >= self._due_s:
+            self._earlier = burst
+            burst = self._burst = _Burst(dict(burst.values), dict(burst.orders), burst.clock_s)
+        burst.values[name], burst.orders[name] = value, order
+        burst.first_s = min(burst.first_s, now_s)
+        self._wait_from(now_s)
+        if fault := family.fault(name, value):
+            self._lose(fault)
+
+    def _wait_from(self, now_s: float) -> None:
+        self._due_s = min(now_s + QUIET_S, self._burst.first_s + LONGEST_WAIT_S) - SLACK_S
+
+    def _resolve(self, earlier: _Burst, now_s: float) -> None:
+        self._earlier = None
+        burst, family = self._burst, self._family
+        # A step that came late finds the rest of a sample waiting. That was no quiet.
+        is_rest = burst.come.isdisjoint(earlier.come) and (
+            now_s - earlier.first_s < _SAME_SAMPLE_S or not family.can_be_whole(earlier.come)
+        )
+        if not is_rest:
+            self._decode(earlier)
+            return
+        burst.come |= earlier.come
+        burst.first_s = earlier.first_s
+        self._wait_from(now_s)
+        if family.is_whole(burst.come):
+            self._hand_on()
+
+    def _hand_on(self) -> None:
+        self._decode(self._burst)
+        self._burst.come.clear()
+        self._burst.first_s = self._due_s = NEVER
+        self._earlier = None
+
+    def _decode(self, burst: _Burst) -> None:
+        family = self._family
+        if burst.clock_s is None:
+            self._lose(STALE if burst.orders.get(family.clock) else f"{family.clock} has not been heard")
+            return
+        try:
+            # The clock first: "switched off" explains the cleared fields that go with it.
+            for name in (family.clock, *burst.values):
+                if fault := family.fault(name, burst.values[name]):
+                    raise InvalidSampleError(fault)
+            metrics = family.decode(burst.values, burst.orders)
+        except InvalidSampleError as error:
+            self._lose(str(error))
+            return
+        frozen = self.sample is not None and self.sample.time_s == burst.clock_s
+        frozen |= burst.first_s < NEVER and burst.first_s - burst.clock_s > family.frozen_life_s
+        life_s = min(self._life_s, family.frozen_life_s) if frozen else self._life_s
+        self.sample, self.reason = Sample(metrics, burst.clock_s), ""
+        self._expires_s = burst.clock_s + life_s + SLACK_S
+
+    def _lose(self, reason: str) -> None:
+        self.losses += self.sample is not None
+        self.sample, self.reason, self._expires_s = None, reason, NEVER
+        self._earlier = None
