@@ -10,6 +10,7 @@ from sensa_tray.signals.node import Signal
 from sensa_tray.signals.patterns import Pattern
 from sensa_tray.signals.spec import DEFAULT_MAX_HOLD_S, Builder, MaxHoldSeconds, SignalSpec, View
 from sensa_tray.signals.store import Entry
+from sensa_tray.signals.tracking.family import DIAGNOSTICS_PREFIX
 
 
 class ParameterSpec(SignalSpec, tag="parameter", frozen=True, kw_only=True):
@@ -30,7 +31,7 @@ class ParameterSignal(Signal):
         self._contest = contest
 
     def watches(self, name: str) -> bool:
-        return self._pattern.matches(name)
+        return self._pattern.matches(name) and not name.startswith(DIAGNOSTICS_PREFIX)
 
     def named(self) -> Sequence[str]:
         return self._pattern.alternatives

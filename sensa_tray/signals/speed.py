@@ -60,10 +60,12 @@ class SpeedOf(Signal):
         if reading is None:
             self._meter = None
             return self.publish(None, self._signal.reason)
-        # A step from one sender's value to another's is no movement.
-        if self._meter is None or self.reading is None or self.reading.source != reading.source:
+        # A step from one sender or target to another is no movement.
+        last = self.reading
+        if not self._meter or not last or (last.source, last.breaks) != (reading.source, reading.breaks):
             self._meter = SpeedMeter(reading.value, now_s)
         self._meter.note(reading.value, now_s)
         if now_s < self._meter.still_s:
             self.wake_s = self._meter.still_s
-        return self.publish(Reading(self._meter.speed_at(now_s), reading.time_s, reading.source))
+        speed = self._meter.speed_at(now_s)
+        return self.publish(Reading(speed, reading.time_s, reading.source, "", reading.breaks))

@@ -44,7 +44,7 @@ class EngineStatusService(Service):
 
     def _list_parameters(self, command: ListParameters) -> list[Parameter]:
         now_s = time.perf_counter()
-        return [_parameter(entry, now_s) for entry in self.context.loop.engine.store.entries()]
+        return [parameter_of(entry, now_s) for entry in self.context.loop.engine.store.entries()]
 
 
 def _blank_channels(snapshot: Snapshot, reason: str) -> None:
@@ -52,7 +52,7 @@ def _blank_channels(snapshot: Snapshot, reason: str) -> None:
     snapshot.reasons = dict.fromkeys(snapshot.channels, reason)
 
 
-def _parameter(entry: Entry, now_s: float) -> Parameter:
+def parameter_of(entry: Entry, now_s: float) -> Parameter:
     value = entry.value
     return Parameter(
         name=entry.name,
