@@ -5,8 +5,9 @@ import math
 from sensa_tray.motion.curves import Curve
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.permit import Permit
+from sensa_tray.motion.prediction import Predictor
 from sensa_tray.motion.slew import Slew
-from sensa_tray.signals.node import NEVER, TICK_S, Node, Signal
+from sensa_tray.signals.node import NEVER, TICK_S, Node, Reading, Signal
 
 GATE_OPEN = 0.5
 
@@ -26,12 +27,16 @@ class Mapping(Node):
         self._permit = permit
         self._drives_level = spec.drives_level
         self._slew = _slew_for(spec)
+        travel = abs(spec.input[1] - spec.input[0])
+        self._predictor = Predictor(spec.predict_ms / 1000, travel) if spec.predict_ms else None
         self.reset()
 
     def reset(self) -> None:
         # No smoothing across a gap: a level starts again from off, a position from where it was left.
         self._slew.rest_at(0.0 if self._drives_level else self._slew.value)
         self._idle_from_s = -NEVER
+        if self._predictor:
+            self._predictor.reset()
 
     def update(self, now_s: float) -> bool:
         before = self.value
@@ -40,7 +45,7 @@ class Mapping(Node):
         reading = self.signal.reading
         if not self.reason and reading is None:
             self.reason = f"the signal {self.spec.signal} has no value: {self.signal.reason}"
-        self.value = None if self.reason or reading is None else self._follow(reading.value, now_s)
+        self.value = None if self.reason or reading is None else self._follow(reading, now_s)
         if self.value is None:
             self.reset()
         return self.value != before
@@ -52,19 +57,23 @@ class Mapping(Node):
             return f"the gate {self.spec.gate} has no value: {self._gate.reason}"
         return "" if self._gate.reading.value >= GATE_OPEN else f"the gate {self.spec.gate} is shut"
 
-    def _follow(self, reading: float, now_s: float) -> float | None:
+    def _follow(self, reading: Reading, now_s: float) -> float | None:
         spec = self.spec
-        share = spec.calibrated(reading)
+        share = spec.calibrated(reading.value)
         if spec.idle_s is not None:
             self._idle_from_s = NEVER if share else min(self._idle_from_s, now_s + spec.idle_s)
             if now_s >= self._idle_from_s:
                 self.reason = f"the signal {spec.signal} is at rest"
                 return None
             self.wake_s = self._idle_from_s
+        if self._predictor:
+            guess = self._predictor.value_at(reading, now_s)
+            # A level that the signal has switched off is not kept on by a guess.
+            share = spec.calibrated(guess) if share or not self._drives_level else 0.0
         low, high = spec.output
         target = low + self._curve(share) * (high - low) if share or not self._drives_level else 0.0
         value = self._slew.follow(target, now_s)
-        if self._slew.moving:
+        if self._slew.moving or (self._predictor and self._predictor.moving):
             self.wake_s = min(self.wake_s, now_s + TICK_S)
         return value
 
