@@ -31,7 +31,7 @@ class Operation:
     counts: Sequence[int]
     # The keys that it reads besides `inputs` and `max_age_ms`.
     parameters: tuple[str, ...] = ()
-    units: units.Rule = units.same
+    unit_rule: units.Rule = units.same
     # One of these, except for `pose`, which gives several numbers.
     formula: Formula | None = None
     filter: type[filters.Filter] | None = None

@@ -71,7 +71,7 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
             terms, weights = self._weighted(terms)
         operation, settings = OPERATIONS[self.op], self._settings(weights)
         operands = [_operand(part) for term in terms for part in _parts(term)]
-        inputs, tag = Inputs(terms, self.max_age_ms / 1000, spatial), operation.units(operands)
+        inputs, tag = Inputs(terms, self.max_age_ms / 1000, spatial), operation.unit_rule(operands)
         if formula := operation.formula:
             return Computed(inputs, tag, lambda numbers: formula(numbers, settings))
         if kind := operation.filter:
