@@ -6,6 +6,13 @@ from sensa_tray.simulation.scene import Scene
 
 SCENES = {
     "contacts": "contacts:ContactsScene",
+    "four-anchor": "spatial:FourAnchorScene",
+    "contact-position": "spatial:ContactPositionScene",
+    "contact-speed": "spatial:ContactSpeedScene",
+    "native-contact": "spatial:NativeContactScene",
+    "raycast": "spatial:RaycastScene",
+    "physbone": "spatial:PhysBoneScene",
+    "six-axis": "spatial:SixAxisScene",
 }
 
 
