@@ -3,6 +3,7 @@
 import math
 import struct
 import zlib
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ FIELDS = (
     "Frame", "X", "Y", "Z", "RightX", "RightY", "RightZ", "ForwardX", "ForwardY", "ForwardZ",
     "AvatarScale", "Valid",
 )  # fmt: skip
+DIAGNOSTIC_FIELDS = ("Frame", "X", "Y", "Z", "Valid")
 
 _BODY = struct.Struct("<3sB5H6hH")
 _VALID, _NO_TARGET = 3, 2
@@ -48,11 +50,33 @@ class NoTarget(Struct, frozen=True, gc=False):
     frame: int
 
 
+class Diagnostic(Struct, frozen=True, gc=False):
+    """What the 16x8 test picture holds. It is never a source of motion."""
+
+    producer: ClassVar[int] = 0
+    frame: int
+    x: float
+    y: float
+    z: float
+
+    def values(self) -> tuple[float, ...]:
+        """One for each of DIAGNOSTIC_FIELDS."""
+        return (float(self.frame), self.x, self.y, self.z, 1.0)
+
+
+Sample = Measurement | Diagnostic
 Report = Measurement | NoTarget
 
 
 def prefix_of(producer: int) -> str:
     return f"Sensa/Shader/{producer}"
+
+
+def names_of(producer: int) -> tuple[str, ...]:
+    """Its parameters, in the order in which they must be written. The last is Valid."""
+    if producer == Diagnostic.producer:
+        return tuple(f"Sensa/Diagnostics/Shader/0/{field}" for field in DIAGNOSTIC_FIELDS)
+    return tuple(f"{prefix_of(producer)}/{field}" for field in FIELDS)
 
 
 def is_intact(packet: bytes) -> bool:

@@ -4,6 +4,8 @@ A module's number is row * SIDE + column, and dark is 1. The 36 data bytes form 
 Reed-Solomon word of 25 bytes. Here a block is seen as 200 bits that depend linearly on its first 72.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from reedsolo import RSCodec
@@ -11,7 +13,8 @@ from reedsolo import RSCodec
 from sensa_tray.inputs.shader.packet import MAGIC, PACKET_BYTES
 
 Bits = NDArray[np.uint8]
-Floats = NDArray[np.float32]
+# Always 32 bits wide, though numpy's annotations cannot follow that through arithmetic.
+Floats = NDArray[Any]
 Indexes = NDArray[np.intp]
 
 SIDE = 33
@@ -99,7 +102,7 @@ GENERATOR: Floats = np.unpackbits(
 
 def parity_of(sums: Floats) -> Bits:
     """Products of bit matrices are taken in floats, which is the fastest way that numpy has."""
-    return sums.astype(np.uint8) & 1
+    return sums.astype(np.uint8) & np.uint8(1)
 
 
 def number_of(bits: Bits | NDArray[np.bool_]) -> int:

@@ -1,0 +1,131 @@
+"""The running program's tile input: a thread that reads, and one that searches for what was lost."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from sensa_tray.inputs.shader.packet import Sample, names_of
+from sensa_tray.inputs.shader.regions import Rect
+from sensa_tray.signals.events import Event, Write
+from sensa_tray.signals.tags import TILES_SOURCE
+
+if TYPE_CHECKING:
+    from sensa_tray.inputs.shader.track import Track
+
+# With the game closed or the screen locked, there is no need to look 60 times a second.
+_IDLE_AFTER_S, _IDLE_CYCLE_S = 2.0, 0.2
+
+
+class Changes:
+    """Each new frame once, and one Valid = 0 at the end. Repeats would pass for signs of life."""
+
+    def __init__(self) -> None:
+        self._sent: dict[int, tuple[Sample, tuple[str, ...]]] = {}
+
+    def events(self, tracks: Mapping[int, "Track"], now_s: float) -> list[Event]:
+        events: list[Event] = []
+        valid = {
+            producer: sample for producer, track in tracks.items() if (sample := track.valid_sample(now_s))
+        }
+        for producer in self._sent.keys() - valid.keys():
+            events.append(Write(TILES_SOURCE, self._sent.pop(producer)[1][-1], 0.0))
+        for producer, sample in valid.items():
+            sent, names = self._sent.get(producer) or (None, names_of(producer))
+            if sample is not sent:
+                self._sent[producer] = sample, names
+                age_s = now_s - tracks[producer].freshness.seen_s
+                events += [
+                    Write(TILES_SOURCE, *pair, age_s) for pair in zip(names, sample.values(), strict=True)
+                ]
+        return events
+
+
+class TileFeed:
+    """Until it is given a tile to follow, it has no thread and has imported no image library."""
+
+    def __init__(self, post: Callable[[Sequence[Event]], None], moved: Callable[[int, Rect], None]) -> None:
+        # Replaced whole, so that any thread can read it.
+        self.tracks: Mapping[int, Track] = {}
+        self.capture_error = ""
+        self._post, self._moved = post, moved
+        self._wanted: Mapping[int, Rect] = {}
+        self._changes = Changes()
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+
+    def follow(self, regions: Mapping[int, Rect]) -> None:
+        """With none, capturing ends."""
+        with self._lock:
+            self._wanted = regions
+            if regions and self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="tiles", daemon=True)
+                self._thread.start()
+
+    def close(self) -> None:
+        thread = self._thread
+        self.follow({})
+        if thread:
+            thread.join(1)
+
+    def _run(self) -> None:
+        try:
+            while True:
+                self._read_while_wanted()
+                with self._lock:
+                    if not self._wanted:
+                        self._thread = None
+                        return
+        except BaseException:
+            # The error is an emergency stop. The next `follow` starts afresh.
+            self._thread = None
+            raise
+
+    def _read_while_wanted(self) -> None:
+        from sensa_tray.inputs.shader.reader import CYCLE_S, Reader
+        from sensa_tray.inputs.shader.screen import Desktop
+        from sensa_tray.inputs.shader.seeker import Seeker
+
+        screen, done = Desktop(), threading.Event()
+        reader, seeker = Reader(screen), Seeker(Desktop(), self._moved)
+        search = (lambda: list(self.tracks.values()), done)
+        threading.Thread(target=seeker.run, args=search, name="tile search", daemon=True).start()
+        followed: Mapping[int, Rect] = {}
+        due_s = busy_s = time.perf_counter()
+        with contextlib.ExitStack() as stack:
+            stack.callback(screen.close)
+            stack.callback(self._let_go, done)
+            while wanted := self._wanted:
+                if wanted is not followed:
+                    self._rearrange(followed, wanted)
+                    followed, busy_s = wanted, time.perf_counter()
+                reader.cycle(list(self.tracks.values()), self._send_changes)
+                self.capture_error = reader.capture_error
+                now_s = time.perf_counter()
+                if any(track.state in ("starting", "live", "no_target") for track in self.tracks.values()):
+                    busy_s = now_s
+                due_s = max(due_s + (CYCLE_S if now_s - busy_s < _IDLE_AFTER_S else _IDLE_CYCLE_S), now_s)
+                # Not Event.wait, which on Windows is only as fine as a whole frame.
+                time.sleep(due_s - now_s)
+
+    def _rearrange(self, before: Mapping[int, Rect], wanted: Mapping[int, Rect]) -> None:
+        from sensa_tray.inputs.shader.track import Track
+
+        tracks = {
+            producer: self.tracks.get(producer) or Track(producer, wanted[producer]) for producer in wanted
+        }
+        for producer, region in wanted.items():
+            track = tracks[producer]
+            if region != before.get(producer) and region != track.region:
+                track.relocate(region)
+        self.tracks = tracks
+
+    def _send_changes(self) -> None:
+        if events := self._changes.events(self.tracks, time.perf_counter()):
+            self._post(events)
+
+    def _let_go(self, done: threading.Event) -> None:
+        done.set()
+        self.tracks, self.capture_error = {}, ""
+        self._send_changes()
