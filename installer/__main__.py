@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 
 from installer import bundle
+from installer.branding import ICON_SIZES_PX
 from installer.tools import HERE, REPOSITORY, BuildError, find, run
 from sensa_tray import __version__
 from sensa_tray.desktop.icons import icon
 
 MAX_INSTALLER_BYTES = 60_000_000
-_ICON_SIZES_PX = (256, 48, 32, 24, 16)
 
 
 def build(work: Path, output: Path, *, quick: bool) -> Path:
@@ -22,12 +22,13 @@ def build(work: Path, output: Path, *, quick: bool) -> Path:
     output.mkdir(parents=True, exist_ok=True)
     folder, installer = work / "bundle", output / f"SensaTray-{__version__}.exe"
     bundle.assemble(folder, work)
-    largest, *others = (icon("running", False, size_px) for size_px in _ICON_SIZES_PX)
-    largest.save(folder / "sensa.ico", sizes=[(s, s) for s in _ICON_SIZES_PX], append_images=others)
+    largest, *others = (icon("running", False, size_px) for size_px in ICON_SIZES_PX)
+    largest.save(work / "sensa.ico", sizes=[(s, s) for s in ICON_SIZES_PX], append_images=others)
     shutil.copy(REPOSITORY / "LICENSE", folder / "LICENSE.txt")
     defines = {
         "VERSION": __version__,
         "BUNDLE": folder,
+        "ICON": work / "sensa.ico",
         "OUTPUT": installer,
         "COMPRESSOR": "off" if quick else "lzma",
         "SIZE_KB": sum(path.stat().st_size for path in folder.rglob("*")) // 1024,

@@ -6,7 +6,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from installer import licences
+from installer import branding, licences
 from installer.tools import HERE, find, run
 
 PYTHON = "3.13"
@@ -58,6 +58,8 @@ def assemble(bundle: Path, work: Path) -> None:
     # A folder of its own, so that the PATH gains `sensa` and not another `python`.
     (bundle / "bin").mkdir()
     (bundle / "bin/sensa.exe").write_bytes(launcher)
+    branding.rebrand(bundle / "pythonw.exe", bundle / "SensaTray.exe")
+    (bundle / "pythonw.exe").unlink()
     shutil.copy(HERE / "user_path.py", bundle)
     _compile(bundle, work)
 

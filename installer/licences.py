@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from installer.tools import BuildError
+from installer.tools import HERE, BuildError
 
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
@@ -29,7 +29,7 @@ def of_python(prefix: Path) -> list[Notice]:
         texts = [
             _read(path)
             for path in sorted(info.glob("licenses/**/*"))
-            if path.suffix != ".RTF" and path.is_file()
+            if path.suffix.upper() not in (".RTF", ".DOCX") and path.is_file()
         ]
         notices.append(Notice(f"{package['name']} {package['version']}", licence, texts))
     with zipfile.ZipFile(next((prefix / "Lib/ensurepip/_bundled").glob("pip-*.whl"))) as pip:
@@ -46,6 +46,8 @@ def of_libraries(folder: Path) -> list[Notice]:
         files = [
             path for path in sorted(info.rglob("*")) if _LICENCE_FILE.search(str(path.relative_to(info)))
         ]
+        # Some wheels leave their licence out.
+        files.append(HERE / "licence_texts" / f"{fields['Name']}.txt")
         texts = [_read(path) for path in files if path.is_file()]
         licence = named[0].split(" :: ")[-1] if named else ""
         notices.append(Notice(f"{fields['Name']} {fields['Version']}", licence, texts))

@@ -23,7 +23,7 @@
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\SensaTray"
 !define RUN_KEY "Software\Microsoft\Windows\CurrentVersion\Run"
 !define PYTHON '"$INSTDIR\python.exe"'
-!define WINDOWLESS "$INSTDIR\pythonw.exe"
+!define WINDOWLESS "$INSTDIR\SensaTray.exe"
 !define ARGUMENTS "-P -m sensa_tray"
 !define QUIT_WAIT_TRIES 40
 
@@ -40,8 +40,8 @@ VIAddVersionKey FileDescription "${NAME} installer"
 VIAddVersionKey FileVersion "${VERSION}"
 VIAddVersionKey LegalCopyright "MIT licence"
 
-!define MUI_ICON "${BUNDLE}/sensa.ico"
-!define MUI_UNICON "${BUNDLE}/sensa.ico"
+!define MUI_ICON "${ICON}"
+!define MUI_UNICON "${ICON}"
 !define MUI_COMPONENTSPAGE_NODESC
 !define MUI_COMPONENTSPAGE_TEXT_TOP "${NAME} is for adults. It installs for your account only, and keeps the profiles and pairings of an earlier version."
 !define MUI_FINISHPAGE_RUN "${WINDOWLESS}"
@@ -99,18 +99,18 @@ Section "${NAME}"
   SectionIn RO
   !insertmacro QuitRunningCopy
   ; Files that a new version no longer has must not stay behind to be imported.
-  ${If} ${FileExists} "$INSTDIR\sensa.ico"
+  ${If} ${FileExists} "${WINDOWLESS}"
     !include "${FILE_LIST}"
   ${EndIf}
   SetOutPath "$INSTDIR"
   File /r "${BUNDLE}\*"
   WriteUninstaller "$INSTDIR\uninstall.exe"
-  CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "${WINDOWLESS}" "${ARGUMENTS}" "$INSTDIR\sensa.ico"
+  CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "${WINDOWLESS}" "${ARGUMENTS}"
   !insertmacro ChangePath add
 
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayName "${NAME}"
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
-  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "$INSTDIR\sensa.ico"
+  WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "${WINDOWLESS}"
   WriteRegStr HKCU "${UNINSTALL_KEY}" InstallLocation "$INSTDIR"
   WriteRegStr HKCU "${UNINSTALL_KEY}" UninstallString '"$INSTDIR\uninstall.exe"'
   WriteRegStr HKCU "${UNINSTALL_KEY}" QuietUninstallString '"$INSTDIR\uninstall.exe" /S'

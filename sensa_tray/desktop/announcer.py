@@ -19,7 +19,7 @@ SOUND_GAPS_S: dict[NoticeKind, float] = {"device_lost": 20.0, "battery_low": 60.
 class Announcer:
     def __init__(
         self,
-        play: Callable[[NoticeKind, float], None],
+        play: Callable[[list[NoticeKind], float], None],
         notify: Callable[[str], None],
         show: Callable[[], None],
     ) -> None:
@@ -38,11 +38,12 @@ class Announcer:
         # Of a stop and a resume that arrive together, only the one that still holds is worth hearing.
         if {"stopped", "resumed"} <= kinds:
             kinds.remove("resumed" if snapshot.stopped else "stopped")
-        if settings.sounds:
-            for kind in TUNES:
-                if kind in kinds and _due(self._sounded_s, kind, SOUND_GAPS_S.get(kind, 0.0), now_s):
-                    self._play(kind, settings.volume)
-                    break
+        # A stop also revokes the activation, and must not be drowned by the news of that.
+        if snapshot.stopped:
+            kinds.discard("deactivated")
+        heard = [k for k in TUNES if k in kinds and _due(self._sounded_s, k, SOUND_GAPS_S.get(k, 0.0), now_s)]
+        if heard and settings.sounds:
+            self._play(heard, settings.volume)
         if "show" in kinds:
             self._show()
         if settings.notifications:

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from sensa_tray.desktop.host import launch_command
@@ -42,6 +42,11 @@ class Dialogs:
         """The index of the choice."""
         answer = self._show(text, {"choices": list(choices), "dismiss": dismiss})
         return answer if isinstance(answer, int) else None
+
+    def offer(self, text: str, choices: Mapping[str, Callable[[], object]], dismiss: str = "Cancel") -> None:
+        """Carry out the choice."""
+        if (chosen := self.choose(text, list(choices), dismiss)) is not None:
+            list(choices.values())[chosen]()
 
     def confirm(self, text: str, agree: str, dismiss: str = "Cancel") -> bool:
         return self.choose(text, [agree], dismiss) is not None

@@ -21,7 +21,7 @@ class Errands:
     ) -> None:
         self._actions, self._controller, self._host = actions, actions.controller, host
         self._dialogs, self._stop_key = dialogs, stop_key
-        self.set_login = login.set
+        self.set_login, self.tell = login.set, dialogs.tell
         self.pairing = Pairing(actions, dialogs)
 
     def show_status(self) -> None:
@@ -34,12 +34,9 @@ class Errands:
             "Quit": self._actions.sending(commands.Quit()),
         }
         try:
-            chosen = self._dialogs.choose(text, list(choices), dismiss="Close")
+            self._dialogs.offer(text, choices, dismiss="Close")
         except NoDialogError:
             self.open_workbench()
-            return
-        if chosen is not None:
-            list(choices.values())[chosen]()
 
     def open_profiles_folder(self) -> None:
         folder = Path(self._controller.snapshot().profiles_folder)

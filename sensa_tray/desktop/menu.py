@@ -34,7 +34,7 @@ class DesktopState:
 def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, errands: Errands) -> View:
     key_hint = f" ({one_line(desktop.stop_key)})" if desktop.stop_key else ""
     menu = (
-        _first_line(snapshot),
+        _first_line(snapshot, actions, errands),
         Item("after status"),
         Item("stop", f"Emergency stop{key_hint}", actions.sending(Stop("the tray menu"))),
         # Never greyed out: it also clears a stop that happened after the menu was opened.
@@ -55,7 +55,7 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, erra
     return View(snapshot.state, snapshot.spatial_active, tooltip, menu)
 
 
-def _first_line(snapshot: Snapshot) -> Item:
+def _first_line(snapshot: Snapshot, actions: Actions, errands: Errands) -> Item:
     """The summary's first sentence. Every problem, with its fix, unfolds from it."""
     headline = one_line(snapshot.summary.split(". ")[0].removesuffix("."), LINE_LENGTH)
     lines: list[Item] = []
@@ -63,7 +63,8 @@ def _first_line(snapshot: Snapshot) -> Item:
         if lines:
             lines.append(Item(f"before {number}"))
         for row, text in enumerate(textwrap.wrap(one_line(problem, 600), LINE_LENGTH)):
-            lines.append(note(f"{number}.{row}", text))
+            # Not greyed out, which would make the one text that must be read the hardest to read.
+            lines.append(Item(f"{number}.{row}", text, actions.doing(partial(errands.tell, problem))))
     return Item("problems", headline, children=tuple(lines)) if lines else note("status", headline)
 
 
@@ -125,4 +126,5 @@ def _settings(
             actions.setting("notifications", not saved.notifications),
             checked=saved.notifications,
         ),
+        Item("import", "Import from OscGoesBrrr…", actions.doing(errands.pairing.offer_import)),
     )

@@ -2,15 +2,17 @@
 
 import contextlib
 
-from sensa_tray.control import devices
+from sensa_tray.control import devices, game
 from sensa_tray.control.devices import FoundDevice
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.dialogs import Dialogs, NoDialogError
 from sensa_tray.desktop.view import one_line
+from sensa_tray.errors import SensaError
 
 MAX_OFFERED = 8
+MAX_SENTENCES = 5
 WELCOME = (
     f"{APP_NAME} is running. Its icon is in the tray, and its menu has the emergency stop.\n\n"
     "No device is paired yet. Switch yours on, or start Intiface, and then search for it."
@@ -35,17 +37,21 @@ class Pairing:
         self._send, self._snapshot = actions.controller.send, actions.controller.snapshot
 
     def welcome(self) -> None:
+        text, choices = WELCOME, {"Search for devices": self.add_device, "Do not ask again": self._stay_quiet}
+        if self._send(game.FindImport()):
+            text += " Settings of OscGoesBrrr were found, which can be imported in place of a search."
+            choices = {"Import OscGoesBrrr's settings": self._import} | choices
         try:
-            chosen = self._dialogs.choose(
-                WELCOME, ["Search for devices", "Do not ask again"], dismiss="Not now"
-            )
+            self._dialogs.offer(text, choices, dismiss="Not now")
         except NoDialogError:
             self._dialogs.tell("No device is paired yet. In the tray, choose Devices, Add a device.")
-            return
-        if chosen == 0:
-            self.add_device()
-        elif chosen == 1:
-            self._actions.save("welcome", False)
+
+    def offer_import(self) -> None:
+        path = self._send(game.FindImport())
+        if not path:
+            raise SensaError("No settings of OscGoesBrrr were found. Run: sensa profile import FILE")
+        text = f"This makes a new profile from {path}, switches to it, and pairs the devices named there."
+        self._dialogs.offer(text, {"Import": self._import})
 
     def add_device(self) -> None:
         while True:
@@ -84,6 +90,16 @@ class Pairing:
             lambda new_name: new_name == name or self._send(devices.RenameDevice(name, new_name)),
         )
 
+    def _stay_quiet(self) -> None:
+        self._actions.save("welcome", False)
+
+    def _import(self) -> None:
+        imported: game.Imported = self._send(game.ImportProfile(use=True))
+        lines = [f"The profile {imported.profile} is now in use.", *_first_few(imported.done)]
+        if imported.skipped:
+            lines += ["", "Not carried over:", *_first_few(imported.skipped)]
+        self._dialogs.offer("\n".join(lines), {"Search for devices": self.add_device}, dismiss="Done")
+
     def _scan_progress(self) -> float | None:
         pairing = self._snapshot().pairing
         return pairing.progress if pairing.scanning else None
@@ -105,3 +121,9 @@ class Pairing:
         with contextlib.suppress(NoDialogError):
             if self._dialogs.confirm("\n\n".join(lines), "Test it", dismiss="Done"):
                 self.test(paired.name)
+
+
+def _first_few(sentences: list[str]) -> list[str]:
+    """A window does not scroll, and its buttons must stay on the screen."""
+    more = len(sentences) - MAX_SENTENCES
+    return [one_line(text, 200) for text in sentences[:MAX_SENTENCES]] + [f"And {more} more."] * (more > 0)

@@ -96,10 +96,10 @@ class Session:
                 log.warning("%s", text)
                 self._notify(text)
 
-    def _play(self, kind: NoticeKind, volume: float) -> None:
+    def _play(self, kinds: list[NoticeKind], volume: float) -> None:
         def play() -> None:
             try:
-                self._host.play(sounds.render(kind, volume))
+                self._host.play(sounds.render(kinds, volume))
             except OSError as error:
                 log.warning("A sound could not be played: %s", error)
 

@@ -9,6 +9,7 @@ from sensa_tray.control.snapshot import NoticeKind
 
 SAMPLE_RATE_HZ = 22_050
 _FADE_S = 0.008
+_PAUSE = (0, 150)
 
 # Pitch in Hz (0 is a rest) and length in ms. The most urgent comes first.
 TUNES: dict[NoticeKind, tuple[tuple[int, int], ...]] = {
@@ -23,10 +24,10 @@ TUNES: dict[NoticeKind, tuple[tuple[int, int], ...]] = {
 }
 
 
-def render(kind: NoticeKind, volume: float) -> bytes:
-    """The sound as the bytes of a WAV file."""
+def render(kinds: list[NoticeKind], volume: float) -> bytes:
+    """The sounds, one after another, as the bytes of a WAV file."""
     samples = array.array("h")
-    for pitch_hz, length_ms in TUNES[kind]:
+    for pitch_hz, length_ms in [note for kind in kinds for note in (*TUNES[kind], _PAUSE)]:
         count = SAMPLE_RATE_HZ * length_ms // 1000
         for index in range(count):
             # Without the fades each note would begin and end with a click.

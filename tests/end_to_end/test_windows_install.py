@@ -29,7 +29,7 @@ pytestmark = [pytest.mark.portable, pytest.mark.timeout(600), pytest.mark.xdist_
 FOLDER = Path(os.environ["LOCALAPPDATA"], "Programs", "SensaTray")
 SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Sensa Tray.lnk")
 UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\SensaTray"
-WINDOWLESS = [str(FOLDER / "pythonw.exe"), "-P", "-m", "sensa_tray"]
+WINDOWLESS = [str(FOLDER / "SensaTray.exe"), "-P", "-m", "sensa_tray"]
 TOUCH = {"OGB/Orf/A/TouchOthersClose": True, "OGB/Orf/A/TouchOthers": 0.5}
 # Longer than the strings that NSIS can hold.
 LONG_PATH = ";".join(f"%USERPROFILE%\\tool number {number}" for number in range(60))
@@ -88,9 +88,21 @@ def test_the_life_of_an_installation(data):
     assert SHORTCUT.exists()
     assert read("Environment", "Path") == f"{LONG_PATH};{FOLDER}\\bin"
     assert read(RUN_KEY, "SensaTray") == f'"{WINDOWLESS[0]}" -P -m sensa_tray'
+    assert desktop.description_of(WINDOWLESS[0]) == "Sensa Tray"
     licences = (FOLDER / "THIRD-PARTY-LICENCES.txt").read_text("utf-8")
     assert all(name in licences for name in ("python 3.13", "openssl", "pystray 0.19.5", "GNU LESSER"))
     assert list((FOLDER / "Lib/site-packages/sensa_tray/__pycache__").glob("errors.cpython-313.pyc"))
+
+    # What the libraries load only when asked: the search for tiles, curves, Bluetooth and the windows.
+    modules = (
+        "scipy.interpolate, scipy.ndimage, zxingcpp, mss, zeroconf, bleak.backends.winrt.client, ssl, tkinter"
+    )
+    subprocess.run(
+        [FOLDER / "python.exe", "-c", f"import {modules}; tkinter.Tk()"],
+        input="",
+        capture_output=True,
+        check=True,
+    )
 
     with TcpFirmware() as board:
         sensa("devices", "pair", board.spec)

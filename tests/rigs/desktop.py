@@ -4,7 +4,7 @@ import contextlib
 import os
 import subprocess
 
-from PIL import ImageGrab
+from PIL import Image
 from Xlib import X, display, error
 
 from tests.rigs import needs
@@ -104,11 +104,14 @@ class Desktop:
     def xdotool(self, *words):
         subprocess.run([needs.program("xdotool"), *map(str, words)], env=self.env, check=True, timeout=30)
 
-    def screenshot(self):
-        return ImageGrab.grab(xdisplay=self.env["DISPLAY"]).convert("RGB")
+    def screenshot(self, width=1280, height=800):
+        pixels = self.x.screen().root.get_image(0, 0, width, height, X.ZPixmap, 0xFFFFFFFF).data
+        return Image.frombytes(
+            "RGB", (width, height), pixels.encode() if isinstance(pixels, str) else pixels, "raw", "BGRX"
+        )
 
     def icon_has(self, colour):
-        pixels = self.screenshot().crop((0, 0, 32, 32)).getcolors(1024)
+        pixels = self.screenshot(32, 32).getcolors(1024)
         return sum(count for count, pixel in pixels if pixel == colour) > 4
 
     def wait_icon(self, colour):

@@ -71,3 +71,14 @@ def click_emergency_stop(box):
         time.sleep(0.2)
     user32.mouse_event(_LEFT_DOWN, 0, 0, 0, 0)
     user32.mouse_event(_LEFT_UP, 0, 0, 0, 0)
+
+
+def description_of(program):
+    """The name that Task Manager and the firewall show."""
+    version = ctypes.WinDLL("version")
+    info = ctypes.create_string_buffer(version.GetFileVersionInfoSizeW(program, None))
+    version.GetFileVersionInfoW(program, 0, len(info), info)
+    text, length = ctypes.c_wchar_p(), wintypes.UINT()
+    key = r"\StringFileInfo\040904b0\FileDescription"
+    version.VerQueryValueW(info, key, ctypes.byref(text), ctypes.byref(length))
+    return text.value

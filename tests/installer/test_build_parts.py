@@ -1,0 +1,40 @@
+import pytest
+
+from installer import licences
+from installer.tools import BuildError
+from installer.user_path import edited
+
+pytestmark = pytest.mark.portable
+
+OURS = r"C:\Users\Zoë\SensaTray\bin"
+
+
+@pytest.mark.parametrize("path", ["", r"%A%\b", r'C:\a;;"C:\b c";', OURS + "2"])
+def test_adding_to_the_path_twice_and_removing_leaves_it_as_it_was(path):
+    added = edited(path, OURS, present=True)
+    assert added.split(";")[-1] == OURS
+    assert edited(added, OURS, present=True) == added
+    assert edited(added, OURS, present=False) == path
+
+
+def test_our_entry_is_known_in_any_spelling():
+    assert edited(f'a;"{OURS.upper()}\\";b', OURS, present=False) == "a;b"
+
+
+def library(folder, name, fields="", licence=None):
+    info = folder / f"{name}-1.dist-info"
+    (info / "licenses").mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n{fields}")
+    if licence:
+        (info / "licenses/TERMS").write_text(licence)
+
+
+def test_each_licence_is_shipped_and_a_library_without_one_ends_the_build(tmp_path):
+    library(tmp_path, "first", "License-Expression: MIT\n", "Do as you please.")
+    library(tmp_path, "pyserial", "License: BSD\n")
+    licences.write(tmp_path / "all.txt", licences.of_libraries(tmp_path))
+    text = (tmp_path / "all.txt").read_text()
+    assert "first 1\nMIT\n\nDo as you please." in text and "Chris Liechti" in text
+    library(tmp_path, "unknown")
+    with pytest.raises(BuildError, match="unknown 1"):
+        licences.write(tmp_path / "all.txt", licences.of_libraries(tmp_path))
