@@ -1,7 +1,111 @@
-"""Receives Posy streams."""
+"""Receives Posy streams. The protocol is not imported until a relay is set or the preview is opened."""
 
-from sensa_tray.runtime.service import Service
+import secrets
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from sensa_tray.config.posy_settings import relay_label
+from sensa_tray.control.posy import InspectPosyPeer, PeerDetail, PosyStatus, Preview, PreviewPosy
+from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.runtime.service import Context, Handlers, Service
+from sensa_tray.signals.posy import PosySpec
+from sensa_tray.signals.posy_names import Want
+from sensa_tray.signals.spec import SpecError
+
+if TYPE_CHECKING:
+    from sensa_tray.inputs.posy.client import PosyClient
+    from sensa_tray.runtime.services.posy_views import Previewer
+
+HIDDEN_TOKEN = "(hidden)"
 
 
 class PosyService(Service):
-    pass
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._client: PosyClient | None = None
+        # The address, uid and token in use.
+        self._relay = ("", "", "")
+        self._wants: frozenset[Want] = frozenset()
+        self._previewer: Previewer | None = None
+        self._lock = threading.Lock()
+        self._preview_lock = threading.Lock()
+
+    def handlers(self) -> Handlers:
+        return {PreviewPosy: self._preview, InspectPosyPeer: self._inspect}
+
+    def start(self) -> None:
+        if (url := self.context.options.posy_url) is not None:
+            try:
+                relay_label(url)
+            except SpecError as error:
+                raise BadInputError(f"--posy {error.fault}") from error
+        self._follow()
+
+    def settings_changed(self) -> None:
+        self._follow()
+
+    def profile_changed(self) -> None:
+        self._follow()
+
+    def report(self, snapshot: Snapshot) -> None:
+        # People paste the status into bug reports.
+        if (settings := snapshot.settings.posy).token:
+            snapshot.settings = replace(snapshot.settings, posy=replace(settings, token=HIDDEN_TOKEN))
+        client, url = self._client, self._relay[0]
+        snapshot.posy = PosyStatus(wanted=sorted({want.peer for want in self._wants}))
+        if client and url:
+            from sensa_tray.runtime.services.posy_views import describe
+
+            snapshot.posy.relay = relay_label(url)
+            describe(client, snapshot.posy, time.perf_counter())
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def _follow(self) -> None:
+        with self._lock:
+            specs = self.context.profile.current.profile.signals.values()
+            self._wants = frozenset(w for spec in specs if isinstance(spec, PosySpec) for w in spec.wants())
+            if (relay := self._chosen_relay()) != self._relay:
+                self.close()
+                self._relay, self._client = relay, self._connect(*relay) if relay[0] else None
+            if self._client:
+                self._client.want(self._wants, self.context.settings.current.posy.tier.upper())
+
+    def _chosen_relay(self) -> tuple[str, str, str]:
+        options, saved = self.context.options, self.context.settings.current.posy
+        given, saved_url = (options.posy_url or "").strip(), saved.url.strip()
+        # The saved token is for the saved relay alone.
+        if options.demo or (given and saved_url and relay_label(given) != relay_label(saved_url)):
+            return given, "", ""
+        return given or saved_url, saved.uid, saved.token
+
+    def _connect(self, url: str, uid: str, token: str) -> "PosyClient":
+        from sensa_tray.inputs.posy.client import PosyClient
+
+        client = PosyClient(
+            url, uid or f"watcher-{secrets.token_hex(4)}", token, self.context.loop.post_batch
+        )
+        client.start()
+        return client
+
+    def _preview(self, command: PreviewPosy) -> Preview:
+        from sensa_tray.runtime.services.posy_views import Previewer
+
+        with self._preview_lock:
+            self._previewer = self._previewer or Previewer()
+            return self._previewer.show(command, time.perf_counter())
+
+    def _inspect(self, command: InspectPosyPeer) -> PeerDetail:
+        watcher = self._client.watcher if self._client else None
+        for peer in list(watcher.peers.values()) if watcher else ():
+            if peer.name == command.peer:
+                from sensa_tray.runtime.services.posy_views import detail
+
+                return detail(peer)
+        raise SensaError("That Posy peer is not on the relay. The status lists those that are.")
