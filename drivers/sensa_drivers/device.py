@@ -164,7 +164,7 @@ class Device:
         unsubscribe = self._latch.subscribe(self._on_latch)
         try:
             while self._still_wanted():
-                if self._clock() < self._retry_s:
+                if self._clock() < self._retry_s and not self._events.is_available:
                     self._sleep_until(self._retry_s)
                 elif self._latch.is_set and self._link.opening_may_move:
                     self._publish_state(State.HELD)
@@ -184,9 +184,7 @@ class Device:
 
     def _still_wanted(self) -> bool:
         with self._lock:
-            if self._wanted:
-                self._events = LinkEvents(self._latch, self._wake)
-            else:
+            if not self._wanted:
                 self._link.release()
                 self._thread = None
                 self.status = Status(description=self.status.description)
@@ -194,7 +192,11 @@ class Device:
 
     def _attempt(self) -> None:
         """One connection, from opening to closing."""
-        events, opened_s = self._events, None
+        with self._lock:
+            if not self._wanted:
+                return
+            events = self._events = LinkEvents(self._latch, self._wake)
+        opened_s = None
         if self.status.error is None:
             self._publish_state(State.CONNECTING)
         try:

@@ -26,7 +26,7 @@ def search_bluetooth(seconds: float, on_found: OnFound, cancelled: threading.Eve
 def search_server(
     drivers: Drivers, url: str, seconds: float, on_found: OnFound, cancelled: threading.Event
 ) -> None:
-    from sensa_drivers.buttplug.server import Hold
+    from sensa_drivers.buttplug.server import NOT_SCANNING, Hold
 
     server = drivers.server(url)
 
@@ -49,3 +49,5 @@ def search_server(
         raise DeviceError(
             Fault.NO_SERVER, f"Intiface did not answer at {url}. Check that its server is running."
         )
+    if server.latch.is_set:
+        raise DeviceError(Fault.NOT_FOUND, NOT_SCANNING)

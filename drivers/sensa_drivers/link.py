@@ -52,11 +52,17 @@ class LinkEvents:
         self.error: BaseException | None = None
         self.restarts = 0
         self.battery_percent: int | None = None
+        self.is_available = False
         self._wake = wake
 
     def lost(self, error: DeviceError) -> None:
         """The connection has gone. The link will be closed and opened again."""
         self.error = self.error or error
+        self._wake()
+
+    def available(self) -> None:
+        """After a failure: the device is back, so the next attempt need not wait."""
+        self.is_available = True
         self._wake()
 
     def crashed(self, error: BaseException) -> None:
@@ -88,6 +94,11 @@ class Link(ABC):
     @property
     def opening_may_move(self) -> bool:
         """True if connecting can itself move or buzz the device; it then waits while latched."""
+        return False
+
+    @property
+    def left_running(self) -> bool:
+        """True if an earlier run was killed while connected, so that the device may still be on."""
         return False
 
     @abstractmethod

@@ -6,6 +6,8 @@ FIRST_DELAY_S = 0.25
 # Leaves time to connect and start softly within five seconds of a device's return.
 LONGEST_DELAY_S = 2.0
 STEADY_AFTER_S = 30.0
+# Sooner than anyone would unplug it again.
+AT_ONCE_S = 3.0
 MAX_UNSTEADY_CONNECTIONS = 3
 
 
@@ -16,10 +18,13 @@ class Backoff:
     def reset(self) -> None:
         self._delay_s = FIRST_DELAY_S
         self._unsteady_connections = 0
+        self._lost_at_once = False
 
     def after_absence(self) -> float:
         """The device could not be reached at all, so trying cannot have disturbed it."""
-        self._unsteady_connections = 0
+        # It was unplugged; unless we restarted it, which takes a built-in USB port away for a moment too.
+        if not self._lost_at_once:
+            self._unsteady_connections = 0
         return self._next_delay_s()
 
     def after_loss(self, lasted_s: float, *, opening_may_move: bool) -> float:
@@ -28,6 +33,7 @@ class Backoff:
             self.reset()
         elif opening_may_move:
             self._unsteady_connections += 1
+            self._lost_at_once = lasted_s < AT_ONCE_S
             if self._unsteady_connections >= MAX_UNSTEADY_CONNECTIONS:
                 return math.inf
         return self._next_delay_s()

@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sensa_drivers.errors import SpecError
@@ -67,8 +68,9 @@ def server_url(address: str) -> str:
 class Drivers:
     """Makes links, which do no I/O until they are opened, and keeps what they share."""
 
-    def __init__(self, latch: Latch) -> None:
+    def __init__(self, latch: Latch, state_folder: Path | None = None) -> None:
         self._latch = latch
+        self._state_folder = state_folder
         self._servers: dict[str, Server] = {}
         self._lock = threading.Lock()
 
@@ -81,7 +83,7 @@ class Drivers:
         if spec.driver == "ble":
             from sensa_drivers import ble
 
-            return ble.make_link(spec.address, options)
+            return ble.make_link(spec.address, options, self._state_folder)
         check_known(options, ())
         if spec.driver == "buttplug":
             from sensa_drivers.buttplug.link import ButtplugLink

@@ -43,7 +43,6 @@ class _Direct:
         from sensa_tray.config.library import ProfileLibrary
         from sensa_tray.config.saved_stop import SavedStop
         from sensa_tray.config.settings import SettingsFile
-        from sensa_tray.devices.memory import Memory
         from sensa_tray.devices.roster import Roster
         from sensa_tray.runtime.active_profile import ActiveProfile
         from sensa_tray.runtime.services.device_commands import DeviceCommands
@@ -51,7 +50,7 @@ class _Direct:
         settings = SettingsFile(home.settings)
         self._profile = ActiveProfile(ProfileLibrary(home), settings.require().profile, lambda _: None)
         self._saved_stop = SavedStop(home)
-        self._roster = Roster(settings, Memory(home), Latch(), only_when_asked=True)
+        self._roster = Roster(settings, home, Latch(), only_when_asked=True)
         self._commands = DeviceCommands(self._roster, self._profile)
         self._closed = threading.Event()
         self._follow_saved_stop()

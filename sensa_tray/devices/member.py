@@ -14,6 +14,8 @@ from sensa_tray.errors import BadInputError
 from sensa_tray.motion.channels import Route
 from sensa_tray.signals.spec import suggestion
 
+RESCUE_S = 30.0
+
 
 class Entry(NamedTuple):
     name: str
@@ -46,6 +48,8 @@ class Member:
         self.wanted = False
         # When a test or a jog last asked for it.
         self.asked_s = -math.inf
+        # One that a killed run left on is connected without input, just long enough to be stopped.
+        self.rescue_until_s = -math.inf
         self.has_connected = False
         self.testing = threading.Lock()
         # Counts the stops that were not emergency stops, which end a test too.
@@ -55,10 +59,13 @@ class Member:
         self._lock = threading.Lock()
         self._wired: tuple[Entry, tuple[Feature, ...]] = (entry, ())
         self._routed: tuple[object, Collection[Route], tuple[wiring.Source, ...]] = (None, (), ())
+        self._aimed_at_as: set[str] = set()
         if not entry.spec.is_server:
             try:
                 link = drivers.link(entry.spec, driver_options(entry.settings))
                 self.device = Device(link, latch, on_change=self._on_change, clock=clock)
+                if link.left_running:
+                    self.rescue_until_s = clock() + RESCUE_S
             except SpecError as error:
                 self.setup_problem = str(error)
         self.update(entry)
@@ -126,15 +133,16 @@ class Member:
         wired, routes, sources = self._routed
         if wired is not self._wired or routes != values.keys():
             entry, features = wired = self._wired
-            sources = wiring.sources_of(
-                (entry.name, str(entry.spec)), features, entry.settings, values.keys()
-            )
+            # After a rename it also answers to its old name, until the profile has caught up.
+            former_names = self._aimed_at_as if routes == values.keys() else set()
+            self._aimed_at_as = {*former_names, entry.name, str(entry.spec)}
+            sources = wiring.sources_of(self._aimed_at_as, features, entry.settings, values.keys())
             self._routed = (wired, frozenset(values), sources)
         self.device.drive(wiring.read_sources(sources, values))
 
     def _on_change(self) -> None:
         status = self.status
         if status.state is State.CONNECTED:
-            self.has_connected = True
+            self.has_connected, self.rescue_until_s = True, -math.inf
             if status.description is not self.description:
                 self.update(description=status.description)

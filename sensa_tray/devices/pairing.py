@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import msgspec
 
@@ -23,16 +24,23 @@ LOOK_UP_S = 4.0
 _MAY_MOVE = "Connecting to it can itself make it move or vibrate for a moment."
 
 
+class Outcome(NamedTuple):
+    name: str
+    former_name: str
+    warning: str
+
+
 def pair(
     roster: Roster, spec_text: str, name: str, options: Mapping[str, str], seen: Iterable[Found]
-) -> tuple[str, str]:
-    """Returns the device's name and any warning. Pairing it again keeps its settings."""
+) -> Outcome:
+    """Pairing a device again keeps its settings."""
     spec = read_spec(spec_text)
     roster.check(spec, dict(options))
     found = next((found for found in seen if read_spec(found.spec) == spec), None) or _look_up(spec)
     options = {**found.options, **options} if found else dict(options)
     existing = member_at(roster, spec, options)
-    taken = [other for other in _names(roster) if existing is None or other != existing.name]
+    former_name = existing.name if existing else ""
+    taken = _names(roster) - {former_name}
     name = checked_name(name, taken) if name else ""
     if existing is not None and existing.entry.saved:
         name = rename(roster, existing, name) if name else existing.name
@@ -47,7 +55,8 @@ def pair(
         roster.memory.remember(str(spec), found.description)
     _save(roster, {("devices", name, *path): value for path, value in changes.items()})
     may_move = roster.drivers.link(spec, options).opening_may_move
-    return name, found.warning if found else _MAY_MOVE if may_move else ""
+    warning = found.warning if found else _MAY_MOVE if may_move else ""
+    return Outcome(name, former_name or name, warning)
 
 
 def member_at(roster: Roster, spec: Spec, options: Mapping[str, str]) -> Member | None:

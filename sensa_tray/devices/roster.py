@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sensa_drivers import Device, Latch, SpecError
 from sensa_drivers.specs import Drivers, Spec, parse_spec
 from sensa_tray.config.device_settings import DeviceSettings
+from sensa_tray.config.home import Home
 from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
 from sensa_tray.devices.demand import Demand
@@ -39,7 +40,7 @@ class Roster:
     def __init__(
         self,
         settings: SettingsFile,
-        memory: Memory,
+        home: Home,
         latch: Latch,
         *,
         only_named: bool = False,
@@ -47,10 +48,10 @@ class Roster:
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self.settings = settings
-        self.memory = memory
+        self.memory = Memory(home)
         self.latch = latch
         self.clock = clock
-        self.drivers = Drivers(latch)
+        self.drivers = Drivers(latch, home.run)
         self.demand = Demand()
         self.members: tuple[Member, ...] = ()
         self.problems: list[str] = []
@@ -207,6 +208,8 @@ class Roster:
         if not entry.settings.enabled or not self.settings.loaded:
             return False
         if server is not None and self._is_wanted(server, now_s):
+            return True
+        if now_s < member.rescue_until_s and not self._only_when_asked:
             return True
         always = entry.named or (entry.settings.paired and entry.settings.always_connected)
         return self.demand.wants(

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Mapping
 
-from sensa_drivers.buttplug.server import Hold, Server
+from sensa_drivers.buttplug.server import NOT_SCANNING, Hold, Server
 from sensa_drivers.buttplug.session import REPLY_TIMEOUT_S, Session, toy_gone
 from sensa_drivers.buttplug.toys import Toy
 from sensa_drivers.errors import DeviceError, Fault
@@ -44,6 +44,8 @@ class ButtplugLink(Link):
                     self._server.spawn(self._watch_battery(attached, events))
                 return toy.description
             self._changed.wait(CANCEL_POLL_S)
+        if events.latch.is_set:
+            raise DeviceError(Fault.NOT_FOUND, NOT_SCANNING)
         raise DeviceError(
             Fault.NOT_FOUND, "Intiface does not see it. Switch it on, and disconnect it from any other app."
         )
@@ -88,9 +90,13 @@ class ButtplugLink(Link):
 
     def _on_change(self) -> None:
         self._changed.set()
-        attached = self._attached
-        if attached is not None and self._server.view.toys.get(self._identity) is not attached[1]:
+        attached, toy = self._attached, self._server.view.toys.get(self._identity)
+        if attached is not None and toy is attached[1]:
+            return
+        if attached is not None:
             self._events.lost(self._loss())
+        if toy is not None:
+            self._events.available()
 
     async def _watch_battery(self, attached: tuple[Session, Toy], events: LinkEvents) -> None:
         session, toy = attached

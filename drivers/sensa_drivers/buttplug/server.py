@@ -16,6 +16,7 @@ from sensa_drivers.retry import Backoff
 
 # Asking for the list of devices shows that the server is alive, and mends any missed event.
 REFRESH_GAP_S = 1.0
+NOT_SCANNING = "Intiface does not look for devices while output is stopped. Choose Resume first."
 
 
 @dataclass(eq=False)
@@ -40,7 +41,7 @@ class Server:
     def __init__(self, url: str, latch: Latch) -> None:
         self.url = url
         self.view = View()
-        self._latch = latch
+        self.latch = latch
         self._lock = threading.Lock()
         self._holds: list[Hold] = []
         self._thread: LoopThread | None = None
@@ -122,16 +123,17 @@ class Server:
         latched = asyncio.Event()
 
         def on_latch(is_set: bool) -> None:
-            if is_set:
-                with contextlib.suppress(RuntimeError):  # The loop has just closed.
+            with contextlib.suppress(RuntimeError):  # The loop has just closed.
+                if is_set:
                     loop.call_soon_threadsafe(latched.set)
+                loop.call_soon_threadsafe(self._nudged.set)
 
         def on_toys() -> None:
             if self.view.session is session:
                 self._show_session(session)
 
         session = Session(self.url, on_toys)
-        unsubscribe = self._latch.subscribe(on_latch)
+        unsubscribe = self.latch.subscribe(on_latch)
         tasks: list[asyncio.Future[Any]] = [asyncio.create_task(session.read())]
         try:
             await session.open()
@@ -166,6 +168,8 @@ class Server:
             self._nudged.clear()
             present = set(self.view.toys)
             wanted = any(hold.wants_scan(present) for hold in self._holds.copy())
+            # The server greets each device that it finds, and some greetings move or buzz.
+            wanted = wanted and not self.latch.is_set
             if wanted != scanning or (wanted and session.scan_finished):
                 scanning = wanted
                 await session.set_scanning(wanted)

@@ -24,7 +24,7 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)
     from buttplug import Client, ProtocolSpec
     from buttplug.connectors import Connector
-    from buttplug.messages import v3
+    from buttplug.messages import v1, v3
 
 T = TypeVar("T")
 
@@ -168,10 +168,10 @@ class Session:
             if output.command == "scalar":
                 scalars.append(v3.Scalar(output.index, output.level(step), output.actuator_type))
             else:
-                rotations.append(v3.Rotation(output.index, output.level(step), True))
+                rotations.append(v1.Rotation(output.index, output.level(step), True))
         for name, move in moves.items():
             output = toy.outputs[name]
-            vectors.append(v3.Vector(output.index, move.duration_ms, output.position(move.step)))
+            vectors.append(v1.Vector(output.index, move.duration_ms, output.position(move.step)))
         kinds = ((v3.ScalarCmd, scalars), (v3.RotateCmd, rotations), (v3.LinearCmd, vectors))
         # Sent together, so that no part of an update is still to come when a stop goes out.
         requests = [self._request(kind(index, parts), fatal_timeout=False) for kind, parts in kinds if parts]

@@ -1,6 +1,5 @@
 """What a server says about its devices, as features, and the values that they are sent. Pure."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -15,6 +14,9 @@ LONGEST_GAP_S = 1.0
 # The server drops a repeated level, but it makes good one that it lost.
 REFRESH_S = 1.0
 MAX_FEATURES = 32
+MAX_STEPS = 10_000
+# Fractions are sent with six decimals: the server reads longer ones inexactly.
+MILLION = 1_000_000
 
 Count = Annotated[int, Meta(ge=0, le=2**32)]
 Command = Literal["scalar", "rotate", "linear"]
@@ -33,6 +35,10 @@ class Attributes(Struct, frozen=True, rename="pascal"):
     step_count: Count = 0
     actuator_type: str = ""
     sensor_type: str = ""
+
+    @property
+    def steps(self) -> int:
+        return min(self.step_count, MAX_STEPS)
 
 
 class Messages(Struct, frozen=True, rename="pascal"):
@@ -59,13 +65,15 @@ class Output:
 
     def level(self, step: int) -> float:
         """The server rounds levels up, so the fraction must not lie a hair above its step."""
-        fraction = min(1.0, max(0.0, step / self.steps))
-        return math.nextafter(fraction, 0) if fraction * self.steps > step else fraction
+        millionths = step * MILLION // self.steps
+        millionths -= millionths / MILLION * self.steps > step
+        return min(1.0, max(0.0, millionths / MILLION))
 
     def position(self, step: int) -> float:
         """Positions it rounds down."""
-        fraction = min(1.0, max(0.0, step / self.steps))
-        return math.nextafter(fraction, 1) if fraction * self.steps < step else fraction
+        millionths = -(-step * MILLION // self.steps)
+        millionths += millionths / MILLION * self.steps < step
+        return min(1.0, max(0.0, millionths / MILLION))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -87,9 +95,9 @@ def make_toy(record: Record, taken: Iterable[str]) -> Toy:
         # Newer servers list one rotating motor under both commands.
         listed_twice = scalar.actuator_type == "Rotate" and messages.rotate_cmd
         if (role := _SCALAR_ROLES.get(scalar.actuator_type)) and not listed_twice:
-            found.append((role, Output("scalar", index, scalar.actuator_type, scalar.step_count)))
-    found += [("rotate", Output("rotate", i, "", a.step_count)) for i, a in enumerate(messages.rotate_cmd)]
-    found += [("stroke", Output("linear", i, "", a.step_count)) for i, a in enumerate(messages.linear_cmd)]
+            found.append((role, Output("scalar", index, scalar.actuator_type, scalar.steps)))
+    found += [("rotate", Output("rotate", i, "", a.steps)) for i, a in enumerate(messages.rotate_cmd)]
+    found += [("stroke", Output("linear", i, "", a.steps)) for i, a in enumerate(messages.linear_cmd)]
     found = [(role, output) for role, output in found if output.steps][:MAX_FEATURES]
     features = features_for([(role, output.steps) for role, output in found])
     gap_s = (record.device_message_timing_gap or 0) / 1000 or DEFAULT_GAP_S

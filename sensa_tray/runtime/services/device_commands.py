@@ -56,7 +56,10 @@ class DeviceCommands:
 
     def _pair(self, command: commands.PairDevice) -> commands.Paired:
         seen = self.scan.found if self.scan else []
-        return commands.Paired(*pairing.pair(self._roster, command.spec, command.name, command.options, seen))
+        paired = pairing.pair(self._roster, command.spec, command.name, command.options, seen)
+        if paired.former_name != paired.name:
+            self._rename_in_profiles(paired.former_name, paired.name)
+        return commands.Paired(paired.name, paired.warning)
 
     def _connect(self, _: commands.ConnectDevices) -> None:
         self._roster.demand.connect(self._roster.clock())
@@ -70,10 +73,12 @@ class DeviceCommands:
         self._roster.refresh()
 
     def _rename(self, command: commands.RenameDevice) -> None:
-        """Mappings aimed at it go with it; otherwise it would start to follow the general ones."""
         member = self._roster.find(command.name)
         old_name = member.name
-        new_name = pairing.rename(self._roster, member, command.new_name)
+        self._rename_in_profiles(old_name, pairing.rename(self._roster, member, command.new_name))
+
+    def _rename_in_profiles(self, old_name: str, new_name: str) -> None:
+        """Mappings aimed at it go with it; otherwise it would start to follow the general ones."""
         if changes := reactions.changes_for_rename(self._profile.current.profile, old_name, new_name):
             self._profile.edit(changes)
         library = self._profile.library

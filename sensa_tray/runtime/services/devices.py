@@ -1,12 +1,13 @@
 """Joins the devices to the engine, the settings and the faces."""
 
 import logging
+import time
+from collections.abc import Callable
 from weakref import WeakSet
 
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.devices import pairing
 from sensa_tray.devices.member import Member
-from sensa_tray.devices.memory import Memory
 from sensa_tray.devices.roster import Roster
 from sensa_tray.errors import SensaError
 from sensa_tray.runtime.service import Context, Handlers, Service
@@ -20,10 +21,10 @@ RECHARGED_PERCENT = 30
 
 
 class DeviceService(Service):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, clock: Callable[[], float] = time.perf_counter) -> None:
         super().__init__(context)
         self._roster = Roster(
-            context.settings, Memory(context.home), context.latch, only_named=context.options.demo
+            context.settings, context.home, context.latch, only_named=context.options.demo, clock=clock
         )
         self._commands = DeviceCommands(self._roster, context.profile)
         self._connected: WeakSet[Member] = WeakSet()
