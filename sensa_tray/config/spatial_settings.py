@@ -1,7 +1,14 @@
 """The [spatial] table of the settings."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 
 class SpatialSettings(Struct, frozen=True, kw_only=True):
-    pass
+    restore_selection: Annotated[
+        bool, Meta(description="After a world change, choose the avatar's tracking target again.")
+    ] = False
+    activate_on_selection: Annotated[
+        bool, Meta(description="Activate spatial input when you choose a target in the avatar's menu.")
+    ] = False

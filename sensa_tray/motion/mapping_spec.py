@@ -31,7 +31,8 @@ class MappingSpec(Struct, frozen=True, kw_only=True):
     release_ms: Annotated[Milliseconds, Meta(description="The least time from 100% to 0%.")] = 0.0
     max_speed: Annotated[float, Meta(ge=0, description="Channel travels a second. 0 is no limit.")] = 0.0
     predict_ms: Annotated[
-        float, Meta(ge=0, le=200, description="Run this far ahead of the samples, between them too. 0 is off.")
+        float,
+        Meta(ge=0, le=200, description="Run this far ahead of the samples, between them too. 0 is off."),
     ] = 0.0
     idle_s: Annotated[
         Annotated[float, Meta(ge=0)] | None,

@@ -10,7 +10,7 @@ from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.mixer import Channels, Mixer
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.builder import Shared, SignalBuilder
-from sensa_tray.signals.node import Signal
+from sensa_tray.signals.node import Node, Signal
 from sensa_tray.signals.spec import LocatedError, SignalSpec, SpecError, View
 
 
@@ -26,8 +26,23 @@ class Plan:
         self.curves = [make_curve(mapping.curve) for mapping in mappings]
         trial = Wiring(self, Permit(), {})
         self.spatial_mappings = [index for index, mapping in enumerate(trial.mappings) if mapping.spatial]
+        fed = _fed_nodes(trial.mappings)
+        # These go on when the game has gone, as a plain sine does.
+        self.unfed_mappings = [index for index, mapping in enumerate(trial.mappings) if mapping not in fed]
         # For each signal, the names or patterns that it reads.
         self.named = {name: tuple(signal.named()) for name, signal in trial.signals.items()}
+
+
+def _fed_nodes(roots: Sequence[Node]) -> set[Node]:
+    """Those that depend on a parameter."""
+    known: dict[Node, bool] = {}
+
+    def is_fed(node: Node) -> bool:
+        if node not in known:
+            known[node] = type(node).watches is not Node.watches or any(map(is_fed, node.inputs))
+        return known[node]
+
+    return {root for root in roots if is_fed(root)}
 
 
 class Wiring:

@@ -3,24 +3,26 @@
 Rules that this file keeps:
 - A guess is never further from the newest sample than a small share of the recent travel, which
   bounds the overshoot at a sudden halt and leaves a trembling value alone.
-- A new sample corrects the guess over a moment, not in a jump.
+- A new sample corrects the guess over the time until the next, not in a jump.
 - When samples stop, the guess returns to the last one. Nothing is carried over a break.
 """
 
 from collections import deque
+from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from sensa_tray.signals.node import NEVER, Reading
+from sensa_tray.signals.node import NEVER, TICK_S, Reading
 
-MAX_LEAD_SHARE = 0.095
+MAX_LEAD_SHARE = 0.09
 # Samples further apart than this are separate gestures, and closer ones are parts of one moment.
 _LONGEST_GAP_S = 0.25
 _SAME_MOMENT_S = 0.004
 # Speed is taken over at least this long, or a fast source's noise would be magnified.
 _SPEED_WINDOW_S = 0.03
+_STRETCHES = 4
 _TRAVEL_WINDOW_S = 1.0
-# These three are in gaps between samples.
-_CORRECTION = 0.5
+# In gaps between samples: when the next one is overdue, and how long the way back then takes.
 _OVERDUE = 1.5
 _RETURN = 1.0
 
@@ -28,6 +30,11 @@ _RETURN = 1.0
 class _Point(NamedTuple):
     value: float
     time_s: float
+
+
+class _Stretch(NamedTuple):
+    speed: float
+    duration_s: float
 
 
 class Predictor:
@@ -46,7 +53,8 @@ class Predictor:
     def value_at(self, reading: Reading, now_s: float) -> float:
         if reading != self._reading:
             self._take(reading, now_s)
-        return self._guess(now_s)
+        # A device takes a tick to get where it is told.
+        return self._guess(now_s + TICK_S)
 
     def _take(self, reading: Reading, now_s: float) -> None:
         last, points = self._reading, self._points
@@ -73,36 +81,35 @@ class Predictor:
     def _fit(self) -> None:
         values = [point.value for point in self._points]
         self._limit = MAX_LEAD_SHARE * min(max(values) - min(values), self._full_travel)
-        self._speed = self._acceleration = 0.0
-        newest = len(values) - 1
-        if (recent := self._stretch_before(newest)) is None:
-            return
-        start, self._speed, duration_s = recent
-        if earlier := self._stretch_before(start):
-            acceleration = 2 * (self._speed - earlier[1]) / (duration_s + earlier[2])
-            # Only slowing down is trusted: it is what keeps a stroke from overrunning its turn.
-            if acceleration * self._speed < 0:
-                self._acceleration = acceleration
-                self._speed += acceleration * duration_s / 2
+        stretches = list(islice(self._stretches(), _STRETCHES))
+        self._speed, self._acceleration = stretches[0].speed if stretches else 0.0, 0.0
+        if len(stretches) == _STRETCHES:
+            changes = [
+                2 * (later.speed - earlier.speed) / (later.duration_s + earlier.duration_s)
+                for later, earlier in pairwise(stretches)
+            ]
+            # Only as much as all agree on. A sudden halt would otherwise be guessed to bounce back.
+            self._acceleration = max(min(changes), 0.0) + min(max(changes), 0.0)
+            self._speed += self._acceleration * stretches[0].duration_s / 2
 
-    def _stretch_before(self, end: int) -> tuple[int, float, float] | None:
-        """The first point, mean speed and duration of the shortest usable stretch up to this point."""
-        points = self._points
-        for start in range(end - 1, -1, -1):
-            duration_s = points[end].time_s - points[start].time_s
-            if duration_s >= _SPEED_WINDOW_S:
+    def _stretches(self) -> Iterator[_Stretch]:
+        """The newest first."""
+        end, gaps = self._points[-1], 0
+        for start in islice(reversed(self._points), 1, None):
+            gaps += 1
+            if end.time_s - start.time_s >= _SPEED_WINDOW_S:
                 # Part of the jitter is in delivery, not in the sampling, so lean on the usual gap.
-                duration_s = (duration_s + (end - start) * self._gap_s) / 2
-                return start, (points[end].value - points[start].value) / duration_s, duration_s
-        return None
+                duration_s = (end.time_s - start.time_s + gaps * self._gap_s) / 2
+                yield _Stretch((end.value - start.value) / duration_s, duration_s)
+                end, gaps = start, 0
 
     def _guess(self, now_s: float) -> float:
         value, time_s = self._points[-1]
         age = (now_s - time_s) / self._gap_s if self._gap_s else NEVER
-        self.moving = age < _OVERDUE + _RETURN and bool(self._speed or self._correction)
+        self.moving = age < _OVERDUE + _RETURN and any((self._speed, self._acceleration, self._correction))
         if not self.moving:
             return value
         ahead_s = min(age, _OVERDUE) * self._gap_s + self._lead_s
         lead = self._speed * ahead_s + self._acceleration * ahead_s**2 / 2
         lead = min(max(lead, -self._limit), self._limit) * min((_OVERDUE + _RETURN - age) / _RETURN, 1.0)
-        return value + lead + self._correction * max(1 - age / _CORRECTION, 0.0)
+        return value + lead + self._correction * max(1 - age, 0.0)

@@ -13,6 +13,7 @@ SCENES = {
     "raycast": "spatial:RaycastScene",
     "physbone": "spatial:PhysBoneScene",
     "six-axis": "spatial:SixAxisScene",
+    "shader": "tiles:ShaderScene",
 }
 
 

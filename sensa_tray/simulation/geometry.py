@@ -75,7 +75,9 @@ def marker_frame(prefix: str, pose: Pose, sample: float) -> Parameters:
     places = {"Origin": ORIGIN, "Right": pose.right, "Forward": pose.forward}
     parameters: Parameters = {}
     for name, axis in places.items():
-        parameters |= four_anchor(f"{prefix}_{name}", plus(pose.position, scaled(axis, MARKER_SPACING)), sample)
+        parameters |= four_anchor(
+            f"{prefix}_{name}", plus(pose.position, scaled(axis, MARKER_SPACING)), sample
+        )
     return parameters
 
 
