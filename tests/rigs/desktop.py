@@ -26,8 +26,8 @@ _MENU_PADDING_PX, _SEPARATOR_PX = 4, 1
 class Desktop:
     """Give `env` to the program. It also holds stand-ins for the sound player, browser and file manager."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, size=(1280, 800)):
+        self.folder, self.size = folder, size
         self._cleanup = contextlib.ExitStack()
         self._panel = None
 
@@ -52,7 +52,7 @@ class Desktop:
                 "1",
                 "-screen",
                 "0",
-                "1280x800x24",
+                "{}x{}x24".format(*self.size),
                 "-nolisten",
                 "tcp",
                 "-noreset",
@@ -104,14 +104,15 @@ class Desktop:
     def xdotool(self, *words):
         subprocess.run([needs.program("xdotool"), *map(str, words)], env=self.env, check=True, timeout=30)
 
-    def screenshot(self, width=1280, height=800):
+    def screenshot(self, size=None):
+        width, height = size or self.size
         pixels = self.x.screen().root.get_image(0, 0, width, height, X.ZPixmap, 0xFFFFFFFF).data
         return Image.frombytes(
             "RGB", (width, height), pixels.encode() if isinstance(pixels, str) else pixels, "raw", "BGRX"
         )
 
     def icon_has(self, colour):
-        pixels = self.screenshot(32, 32).getcolors(1024)
+        pixels = self.screenshot((32, 32)).getcolors(1024)
         return sum(count for count, pixel in pixels if pixel == colour) > 4
 
     def wait_icon(self, colour):
