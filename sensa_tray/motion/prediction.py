@@ -48,6 +48,7 @@ class Predictor:
         self._reading: Reading | None = None
         self._points: deque[_Point] = deque()
         self._gap_s = 0.0
+        self._knows_travel = False
         self._speed = self._acceleration = self._limit = self._correction = 0.0
 
     def value_at(self, reading: Reading, now_s: float) -> float:
@@ -73,6 +74,7 @@ class Predictor:
             points.append(_Point(reading.value, now_s))
         while now_s - points[0].time_s > _TRAVEL_WINDOW_S:
             points.popleft()
+            self._knows_travel = True
         self._reading = reading
         self._fit()
         self._correction = 0.0
@@ -80,7 +82,8 @@ class Predictor:
 
     def _fit(self) -> None:
         values = [point.value for point in self._points]
-        self._limit = MAX_LEAD_SHARE * min(max(values) - min(values), self._full_travel)
+        travel = max(values) - min(values) if self._knows_travel else self._full_travel
+        self._limit = MAX_LEAD_SHARE * min(travel, self._full_travel)
         stretches = list(islice(self._stretches(), _STRETCHES))
         self._speed, self._acceleration = stretches[0].speed if stretches else 0.0, 0.0
         if len(stretches) == _STRETCHES:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from sensa_tray.signals.events import Value
 from sensa_tray.signals.node import NEVER, Node
 from sensa_tray.signals.patterns import canonical
+from sensa_tray.signals.posy_names import SOURCE_PREFIX
 from sensa_tray.signals.store import Entry
 
 
@@ -100,7 +101,12 @@ class Graph:
             self._mark(rank)
 
     def _find_listeners(self, entry: Entry) -> list[tuple[int, Node]]:
-        found = self._listeners[entry] = [pair for pair in self._watchers if pair[1].watches(entry.name)]
+        from_peer = entry.source.name.startswith(SOURCE_PREFIX)
+        found = self._listeners[entry] = [
+            (rank, node)
+            for rank, node in self._watchers
+            if node.reads_posy == from_peer and node.watches(entry.name)
+        ]
         return found
 
     def _mark(self, rank: int) -> None:

@@ -31,6 +31,8 @@ class Node:
     wake_s: float = NEVER
     # Built on a tracker, so it drives nothing without activation.
     spatial: bool = False
+    # A Posy peer's values reach only such nodes, which need activation; and those hear nothing else.
+    reads_posy: bool = False
     # A sentence for the status, where the user has something to put right.
     problem: str = ""
 

@@ -14,6 +14,7 @@ SCENES = {
     "physbone": "spatial:PhysBoneScene",
     "six-axis": "spatial:SixAxisScene",
     "shader": "tiles:ShaderScene",
+    "posy": "posy:PosyScene",
 }
 
 
