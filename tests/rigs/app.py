@@ -134,7 +134,7 @@ class App:
 
     def __enter__(self):
         try:
-            self.game.osc_port = wait_for(self._first_status, "the program to start", 90)["osc_port"]
+            self.game.osc_port = wait_for(self.try_status, "the program to start", 90)["osc_port"]
         except BaseException:
             self.close()
             raise
@@ -144,7 +144,7 @@ class App:
         self.close()
         assert error_type or "Traceback" not in self.output, self.output
 
-    def _first_status(self):
+    def try_status(self):
         if self.process.poll() is not None:
             self._reader.join(5)
             raise AssertionError(f"it ended with status {self.process.returncode}:\n{self.output}")

@@ -1,0 +1,23 @@
+"""Each fault once. It checks that things stop; the long run checks how soon, on a quiet machine."""
+
+import sys
+
+import pytest
+
+from tests.campaign.catalogue import FAULTS
+from tests.campaign.run import inject
+from tests.campaign.world import World
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs ptys, D-Bus and mount namespaces")
+
+SHARES = 4
+NO_HURRY_S = 20
+
+
+@pytest.mark.timeout(400)
+@pytest.mark.parametrize("share", range(SHARES))
+def test_no_fault_leaves_a_motor_running_passes_a_limit_or_loses_a_file(tmp_path, share):
+    with World(tmp_path, NO_HURRY_S) as world:
+        for seed, name in enumerate(list(FAULTS)[share::SHARES]):
+            print(name)
+            inject(world, name, seed)
