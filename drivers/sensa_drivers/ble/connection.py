@@ -46,6 +46,11 @@ class Connection:
         self._answer_grew = threading.Condition()
 
     @property
+    def has_predecessor(self) -> bool:
+        """Whether an earlier link of this process has yet to let go, as after a change of options."""
+        return self._address in self._radio.connected
+
+    @property
     def max_write_bytes(self) -> int:
         with contextlib.suppress(OSError):
             return max(SMALLEST_WRITE_BYTES, self._characteristics["tx"].max_write_without_response_size)
@@ -81,12 +86,12 @@ class Connection:
 
         async def connect() -> None:
             self._client = BleakClient(device, self._on_disconnected, timeout=CONNECT_TIMEOUT_S)
+            self._radio.connected.add(self._address)
             await self._client.connect()
             self._is_up = True
             self._characteristics = _locate(self._client, family)
 
         self._usual_response = family.with_response
-        self._radio.connected.add(self._address)
         self._request(connect(), CONNECT_TIMEOUT_S + SYSTEM_TIMEOUT_S, faults.REFUSED)
         if "rx" in self._characteristics:
             assert self._client is not None
@@ -135,7 +140,6 @@ class Connection:
 
     def close(self) -> bool:
         """True if the system is now known to hold no connection of ours."""
-        self._radio.connected.discard(self._address)
         if self._client is None:
             return False
         if self._is_up:
@@ -145,6 +149,8 @@ class Connection:
             self._radio.run(self._client.disconnect(), DISCONNECT_TIMEOUT_S)
         except Exception:
             return False
+        finally:
+            self._radio.connected.discard(self._address)
         return True
 
     async def _read(self, uuid: str) -> bytes:
@@ -189,5 +195,5 @@ def _locate(client: BleakClient, family: Family) -> dict[str, BleakGATTCharacter
             return {role: offered[uuid] for role, uuid in wanted.items()}
     raise DeviceError(
         Fault.UNSUPPORTED,
-        "It lacks the Bluetooth service of its model, so nothing was sent. Check that it is the right device.",
+        "It lacks the Bluetooth service of its model, so nothing was sent. Check the address.",
     )

@@ -53,7 +53,7 @@ class Model:
 def vibrators(brand: str, motors: int, steps: int, *names: str) -> dict[str, Model]:
     """Models that advertise their own names."""
     roles = (("vibrate", steps),) * motors
-    return {name: Model(f"{brand} {name.rstrip('*').replace('_', ' ')}", roles) for name in names}
+    return {name: Model(f"{brand} {name.rstrip('*')}", roles) for name in names}
 
 
 class Setup(NamedTuple):

@@ -62,7 +62,7 @@ class BleLink(Link):
         self._connection: Connection | None = None
         self._encoder: Encoder | None = None
         self._handshake_due = False
-        # From when a level is written until a stop is. A motor runs on when its link is lost.
+        # From when a level is written until zeros are. A motor runs on when its link is lost.
         self._may_be_running = False
         self._stalled_since_s: float | None = None
         self._battery_due_s = 0.0
@@ -74,8 +74,8 @@ class BleLink(Link):
 
     @property
     def opening_may_move(self) -> bool:
-        # A motor that may be running is reached even while latched. The handshake then waits.
-        if self.left_running or (self._may_be_running and self._is_latched()):
+        # A motor that may be running must be reached, even while latched. The handshake then waits.
+        if self.left_running or self._may_be_running:
             return False
         return self._identity is None or bool(self._identity.family.warning)
 
@@ -105,8 +105,10 @@ class BleLink(Link):
     def write(self, write: Write) -> None:
         assert self._encoder is not None
         if self._shake_hands():
-            self._may_be_running |= any(write.all_levels.values())
-            self._send_unless_stopped(self._encoder.write(write))
+            runs = any(write.all_levels.values())
+            self._may_be_running |= runs
+            if self._send_unless_stopped(self._encoder.write(write)):
+                self._may_be_running = runs
             self.check()
 
     def stop(self) -> None:
@@ -128,7 +130,7 @@ class BleLink(Link):
     def check(self) -> None:
         """The system reports a lost link by itself; this only keeps the battery reading fresh."""
         assert self._connection and self._encoder and self._identity and self._events
-        if self._clock() < self._battery_due_s or self._is_latched():
+        if self._clock() < self._battery_due_s or self._events.latch.is_set:
             return
         self._battery_due_s = self._clock() + BATTERY_GAP_S
         if self._identity.family.standard_battery:
@@ -152,7 +154,7 @@ class BleLink(Link):
     def _find(self, connection: "Connection") -> "Sighting":
         from sensa_drivers.ble import faults
 
-        if self._claim.exists:
+        if self._claim.exists and not connection.has_predecessor:
             if sighting := connection.find_connected():
                 return sighting
             self._claim.drop()
@@ -210,10 +212,7 @@ class BleLink(Link):
             if stopped():
                 return False
             self._connection.send(packet, stopped)
-        return True
-
-    def _is_latched(self) -> bool:
-        return self._events is not None and self._events.latch.is_set
+        return not stopped()
 
     def _report_battery(self, percent: int | None) -> None:
         if self._events is not None and percent is not None and percent <= 100:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sensa_drivers.ble.families.satisfyer_models import MODELS, model_numbered
 from sensa_drivers.ble.family import (
     USUAL_TIMING,
     Advertisement,
@@ -19,18 +20,6 @@ MAKER_ID = 0x005D
 MODEL_NUMBER = uuid16("2a24")
 KEEP_ALIVE_S = 2.0
 WAKE = Packet(b"\x01", with_response=True, to="command")
-
-# Model numbers, by their count of motors. Any other model has one.
-_NUMBERS = {
-    2: "10006 10009 10011 10013-10015 10024-10025 10027-10028 10030-10031 10046-10055 10059-10064 "
-    "10069-10071 10079-10082 10100-10104 10109 10111 10140 10142-10145 10160-10166 10169-10174 10177-10181 "
-    "10186-10188 10190-10191 10196-10198 10203-10204 10241-10242 10307-10309",
-    3: "10065-10068",
-}
-
-
-def _model(number: int, motors: int) -> Model:
-    return Model(f"Satisfyer {number}", (("vibrate", 100),) * motors)
 
 
 def _key_in(data: bytes) -> str:
@@ -61,7 +50,7 @@ class Satisfyer(Family):
     def model(self, key: str) -> Model | None:
         if not (key.isascii() and key.isdecimal() and len(key) <= 10):
             return None
-        return self.models.get(key) or _model(int(key), 1)
+        return model_numbered(int(key))
 
     def identify(self, wire: Wire, key: str, advertisement: Advertisement) -> str:
         return key or _key_in(wire.read(MODEL_NUMBER))
@@ -75,12 +64,7 @@ FAMILIES = (
             tx="51361502-c5e7-47c7-8a6e-47ebc99d80e8",
             command="51361501-c5e7-47c7-8a6e-47ebc99d80e8",
         ),
-        models={
-            str(number): _model(number, motors)
-            for motors, spans in _NUMBERS.items()
-            for span in spans.split()
-            for number in range(int(span[:5]), int(span[-5:]) + 1)
-        },
+        models=MODELS,
         encoder=SatisfyerEncoder,
         timing=replace(USUAL_TIMING, keep_alive_s=KEEP_ALIVE_S),
         # The zeros that complete it are those of the stop that follows every connection.

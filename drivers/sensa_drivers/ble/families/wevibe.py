@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sensa_drivers.ble.family import Family, Gatt, Packet, stateless, vibrators
+from sensa_drivers.ble.family import Family, Gatt, Model, Packet, stateless, vibrators
 
 STOP = bytes.fromhex("0f00000000000000")
 
@@ -13,6 +13,11 @@ _family = partial(
     gatt=Gatt("f000bb03-0451-4000-b000-000000000000", tx="f000c000-0451-4000-b000-000000000000"),
     with_response=True,
 )
+
+
+def _aliases(steps: int, model: str, *names: str) -> dict[str, Model]:
+    """A model with two motors that advertises any of these names."""
+    return dict.fromkeys(names, _models(2, steps, model)[model])
 
 
 def encode_classic(steps: Sequence[int], changed: Sequence[int]) -> list[bytes]:
@@ -35,7 +40,8 @@ FAMILIES = (
     _family(
         name="wevibe-classic",
         models=_models(1, 15, "Bloom", "Ditto", "Jive", "Pivot", "Rave", "Verge", "Wish")
-        | _models(2, 15, "Cougar", "4 Plus", "4_Plus", "4plus", "classic", "Classic", "Gala", "Nova", "Sync"),
+        | _models(2, 15, "Gala", "Nova", "Sync")
+        | _aliases(15, "4 Plus", "4 Plus", "Cougar", "4_Plus", "4plus", "classic", "Classic"),
         encoder=stateless(encode_classic),
         handshake=(Packet(bytes.fromhex("0f03009900030000")), Packet(STOP)),
         warning="It vibrates for a moment, at 60% power whatever its limits, each time it is connected.",
@@ -46,12 +52,14 @@ FAMILIES = (
         | _models(1, 22, "Melt", "Melt 2", "Wand", "Wand 2")
         | _models(1, 27, "Bond", "Nelson")
         | _models(2, 12, "Vector")
-        | _models(2, 27, "Nova2", "Nova_2", "Nova 2"),
+        | _aliases(27, "Nova 2", "Nova2", "Nova_2", "Nova 2"),
         encoder=stateless(encode_8bit),
     ),
     _family(
         name="wevibe-chorus",
-        models=_models(1, 30, "Sync Lite", "Sync O") | _models(2, 30, "Chorus", "skeena", "Sync 2"),
+        models=_models(1, 30, "Sync Lite", "Sync O")
+        | _models(2, 30, "Sync 2")
+        | _aliases(30, "Chorus", "Chorus", "skeena"),
         encoder=stateless(encode_chorus),
     ),
 )
