@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from sensa_drivers.errors import DeviceError, Fault, StalledError
+from sensa_drivers.errors import DeviceError, Fault, StalledError, internal_error
 from sensa_drivers.features import Description, Limits
 from sensa_drivers.latch import Latch
 from sensa_drivers.link import Link, LinkEvents
@@ -172,11 +172,10 @@ class Device:
                 else:
                     self._attempt()
         except BaseException:
-            error = DeviceError(Fault.INTERNAL, "Its driver failed. Resume to try it again.")
             with self._lock:
                 self._link.release()
                 self._thread = None
-                self.status = Status(State.FAILED, self.status.description, error)
+                self.status = Status(State.FAILED, self.status.description, internal_error())
             raise
         finally:
             unsubscribe()

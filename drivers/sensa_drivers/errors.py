@@ -32,5 +32,9 @@ class StalledError(DeviceError):
         super().__init__(Fault.NOT_ANSWERING, "It has stopped answering. Check its power and connection.")
 
 
+def internal_error() -> DeviceError:
+    return DeviceError(Fault.INTERNAL, "Its driver failed. Choose Resume to try it again.")
+
+
 class SpecError(ValueError):
     """A device spec or option that cannot be understood."""

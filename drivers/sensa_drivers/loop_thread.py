@@ -12,7 +12,9 @@ CANCEL_POLL_S = 0.05
 CLOSE_TIMEOUT_S = 2.0
 
 
-def _raise_on_new_thread(error: BaseException) -> None:
+def raise_on_new_thread(error: BaseException) -> None:
+    """An event loop would only log it; from a thread it reaches `threading.excepthook`."""
+
     def fail() -> None:
         raise error
 
@@ -22,7 +24,7 @@ def _raise_on_new_thread(error: BaseException) -> None:
 class LoopThread:
     """`on_crash` is given whatever escapes a task that was started with `spawn`."""
 
-    def __init__(self, name: str, on_crash: Callable[[BaseException], None] = _raise_on_new_thread) -> None:
+    def __init__(self, name: str, on_crash: Callable[[BaseException], None] = raise_on_new_thread) -> None:
         self.loop = asyncio.new_event_loop()
         self._on_crash = on_crash
         self._tasks: set[concurrent.futures.Future[Any]] = set()

@@ -53,6 +53,8 @@ class _Direct:
         self._roster = Roster(settings, home, Latch(), only_when_asked=True)
         self._commands = DeviceCommands(self._roster, self._profile)
         self._closed = threading.Event()
+        self._failure: BaseException | None = None
+        threading.excepthook = self._fail
         self._follow_saved_stop()
         self._roster.refresh()
         threading.Thread(target=self._watch_saved_stop, name="saved-stop", daemon=True).start()
@@ -83,6 +85,12 @@ class _Direct:
         if (reason := self._roster.latch.reason) is not None and self._saved_stop.reason() is None:
             with contextlib.suppress(OSError):
                 self._saved_stop.save(reason)
+        if self._failure is not None:
+            raise self._failure
+
+    def _fail(self, hook: threading.ExceptHookArgs) -> None:
+        self._failure = hook.exc_value
+        self._roster.latch.set("an internal error")
 
     def _watch_saved_stop(self) -> None:
         while not self._closed.wait(STOP_POLL_S):

@@ -9,9 +9,9 @@ from typing import Any
 
 from sensa_drivers.buttplug.session import Session
 from sensa_drivers.buttplug.toys import Toy
-from sensa_drivers.errors import DeviceError
+from sensa_drivers.errors import DeviceError, internal_error
 from sensa_drivers.latch import Latch
-from sensa_drivers.loop_thread import LoopThread
+from sensa_drivers.loop_thread import LoopThread, raise_on_new_thread
 from sensa_drivers.retry import Backoff
 
 # Asking for the list of devices shows that the server is alive, and mends any missed event.
@@ -86,29 +86,26 @@ class Server:
 
     async def _run(self, thread: LoopThread) -> None:
         backoff = Backoff()
-        try:
-            while self._still_held():
-                try:
-                    await self._serve(backoff)
-                except DeviceError as error:
-                    self._show(View(error=error))
-                    await self._pause(backoff.after_absence())
-        except Exception:
-            with self._lock:
-                self._end()
-            raise
-        finally:
-            thread.finish()
+        while self._still_held():
+            try:
+                await self._serve(backoff)
+            except DeviceError as error:
+                self._show(View(error=error))
+                await self._pause(backoff.after_absence())
+            except Exception as bug:
+                self._show(View(error=internal_error()))
+                raise_on_new_thread(bug)
+                await self._pause(REFRESH_GAP_S)
+                while self.latch.is_set and self._holds:
+                    await self._pause(REFRESH_GAP_S)
+        thread.finish()
 
     def _still_held(self) -> bool:
         with self._lock:
             if not self._holds:
-                self._end()
+                self._thread, self.view = None, View()
+                self._idle.set()
             return bool(self._holds)
-
-    def _end(self) -> None:
-        self._thread, self.view = None, View()
-        self._idle.set()
 
     async def _pause(self, delay_s: float) -> None:
         with contextlib.suppress(TimeoutError):

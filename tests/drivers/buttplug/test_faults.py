@@ -233,3 +233,19 @@ def test_the_server_does_not_scan_while_latched_since_its_greetings_can_move_a_d
         wait_for(lambda: server.received("StopScanning"))
         rack.latch.clear()
         wait_for(lambda: len(server.received("StartScanning")) == 2)
+
+
+def test_a_bug_in_the_connection_stops_everything_and_then_reaches_the_hook(monkeypatch):
+    stops_seen = []
+
+    async def broken(self):
+        raise KeyError("bug")
+
+    with FaultyButtplug(record(0, "Toy")) as server, Rack() as rack, monkeypatch.context() as patch:
+        running(rack, server)
+        patch.setattr(threading, "excepthook", lambda _: stops_seen.append(server.received("StopAllDevices")))
+        patch.setattr(session.Session, "refresh_toys", broken)
+        since_s = time.perf_counter()
+        assert wait_for(lambda: stops_seen)[0]
+        patch.undo()
+        wait_restarted(server, since_s)
