@@ -6,9 +6,15 @@ until a bundle's time.
 
 import math
 import struct
+from collections.abc import Collection
 
 from sensa_tray.signals.events import PARAMETER_PREFIX, AvatarChange, Event, Traffic, Value, Write
+from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.store import MAX_NAME_LENGTH
+
+# Whoever sends these, they are one source, and not the game.
+TILES = "tiles"
+TILE_PREFIXES = ("Sensa/Shader/", "Sensa/Diagnostics/Shader/")
 
 MAX_BUNDLE_DEPTH = 16
 _MAX_CACHED_HEADS = 8192
@@ -24,18 +30,37 @@ _BOOLEANS = {b"T": True, b"F": False}
 
 class OscDecoder:
     def __init__(self) -> None:
+        # Avatar changes and writes to watched names, so that nobody need search each batch for them.
+        self.noticed: list[Write | AvatarChange] = []
+        self._watched: Collection[str] = ()
+        self._ignored: Collection[str] = ()
         # A float message less its last four bytes, to its name: nearly all traffic takes this path.
         self._float_heads: dict[bytes, str] = {}
+        self._tile_heads: dict[bytes, str] = {}
+
+    def single_out(self, watched: Collection[str], ignored: Collection[str]) -> None:
+        """Both hold canonical names. An ignored one counts only as traffic."""
+        self._watched, self._ignored = watched, ignored
+        self._float_heads.clear()
 
     def decode(self, datagram: bytes, source: str, events: list[Event]) -> None:
         """Append what the datagram says. One that is not OSC says nothing, not even that its sender lives."""
-        if datagram.startswith(_BUNDLE):
+        name = self._float_heads.get(datagram[:-4])
+        if name is not None:
+            (number,) = _FLOAT.unpack(datagram[-4:])
+            events.append(Write(source, name, number) if math.isfinite(number) else Traffic(source))
+        elif datagram.startswith(_BUNDLE):
             found: list[Event] = []
+            noticed = len(self.noticed)
             self._bundle(datagram, source, found, 1)
             # Values that travel with an avatar change belong to the new avatar.
-            events += sorted(found, key=lambda event: type(event) is not AvatarChange)
-        else:
-            self._message(datagram, source, events)
+            events += sorted(found, key=_is_value)
+            self.noticed[noticed:] = sorted(self.noticed[noticed:], key=_is_value)
+        elif (name := self._tile_heads.get(datagram[:-4])) is not None:
+            (number,) = _FLOAT.unpack(datagram[-4:])
+            events.append(Write(TILES, name, number) if math.isfinite(number) else Traffic(TILES))
+        elif datagram.startswith(b"/"):
+            events.append(self._parse(datagram, source) or Traffic(source))
 
     def _bundle(self, data: bytes, source: str, events: list[Event], depth: int) -> None:
         # The time tag is skipped: everything applies on arrival.
@@ -48,17 +73,9 @@ class OscDecoder:
             element = data[offset : offset + size]
             offset += size
             if not element.startswith(_BUNDLE):
-                self._message(element, source, events)
+                self.decode(element, source, events)
             elif depth < MAX_BUNDLE_DEPTH:
                 self._bundle(element, source, events, depth + 1)
-
-    def _message(self, data: bytes, source: str, events: list[Event]) -> None:
-        name = self._float_heads.get(data[:-4])
-        if name is not None:
-            (number,) = _FLOAT.unpack(data[-4:])
-            events.append(Write(source, name, number) if math.isfinite(number) else Traffic(source))
-        elif data.startswith(b"/"):
-            events.append(self._parse(data, source) or Traffic(source))
 
     def _parse(self, data: bytes, source: str) -> Event | None:
         address, offset = _padded_text(data, 0)
@@ -68,8 +85,10 @@ class OscDecoder:
         tag = tags[1:2]
         if address == _AVATAR_CHANGE:
             avatar_id = _padded_text(data, offset)[0] if tag == b"s" else b""
-            return AvatarChange(source, _text(avatar_id[:_MAX_AVATAR_ID_BYTES]))
-        if not address.startswith(_PREFIX) or len(name := _text(address[len(_PREFIX) :])) > MAX_NAME_LENGTH:
+            self.noticed.append(AvatarChange(source, text_of(avatar_id[:_MAX_AVATAR_ID_BYTES])))
+            return self.noticed[-1]
+        name = text_of(address[len(_PREFIX) :])
+        if not address.startswith(_PREFIX) or len(name) > MAX_NAME_LENGTH:
             return None
         value: Value
         if tag in _BOOLEANS:
@@ -78,11 +97,23 @@ class OscDecoder:
             (value,) = _NUMBERS[tag].unpack_from(data, offset)
         else:
             return None
-        if tags == b",f" and offset + 4 == len(data):
-            if len(self._float_heads) >= _MAX_CACHED_HEADS:
-                self._float_heads.clear()
-            self._float_heads[data[:offset]] = name
-        return Write(source, name, value) if math.isfinite(value) else None
+        heads = self._float_heads
+        if name.startswith(TILE_PREFIXES):
+            source, heads = TILES, self._tile_heads
+        if canonical(name) in self._ignored or not math.isfinite(value):
+            return Traffic(source)
+        write = Write(source, name, value)
+        if canonical(name) in self._watched:
+            self.noticed.append(write)
+        elif tags == b",f" and offset + 4 == len(data):
+            if len(heads) >= _MAX_CACHED_HEADS:
+                heads.clear()
+            heads[data[:offset]] = name
+        return write
+
+
+def _is_value(event: Event) -> bool:
+    return type(event) is not AvatarChange
 
 
 def _padded_text(data: bytes, offset: int) -> tuple[bytes, int]:
@@ -90,6 +121,6 @@ def _padded_text(data: bytes, offset: int) -> tuple[bytes, int]:
     return (b"", len(data)) if end < 0 else (data[offset:end], (end + 4) & ~3)
 
 
-def _text(raw: bytes) -> str:
+def text_of(raw: bytes) -> str:
     """Bytes that are not UTF-8 are spelt \\xNN, so such a name can be shown, saved and put in a profile."""
     return raw.decode("utf-8", "backslashreplace")

@@ -1,38 +1,55 @@
-"""The UDP port on which OSC arrives."""
+"""The UDP ports on which OSC arrives."""
 
+import contextlib
 import socket
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
 
 from sensa_tray.inputs.base import PolledInput
-from sensa_tray.inputs.vrchat.osc import OscDecoder
+from sensa_tray.inputs.vrchat import network
+from sensa_tray.inputs.vrchat.senders import Senders
 from sensa_tray.signals.events import Event
 
-LOOPBACK = "127.0.0.1"
 MAX_BATCH_DATAGRAMS = 512
 _MAX_DATAGRAM_BYTES = 65_535
-# Room for the burst that an avatar load sends.
-_RECEIVE_BUFFER_BYTES = 1 << 20
+_MAX_WAITING_JOBS = 1024
+
+# Given the batch so far, to which it may add, and the time.
+Job = Callable[[list[Event], float], None]
 
 
 class Receiver(PolledInput):
-    def __init__(self, on_batch: Callable[[list[Event], float], None]) -> None:
-        self.port: int | None = None
-        self._on_batch = on_batch
-        self._decoder = OscDecoder()
-        self._sockets: list[socket.socket] = []
+    """Only `run_in_batch` and the public attributes are for threads other than the engine's."""
 
-    def listen(self, port: int) -> None:
-        """Raises OSError if the port is taken. It is never shared, which would split the traffic."""
-        udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        try:
-            udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _RECEIVE_BUFFER_BYTES)
-            udp.setblocking(False)
-            udp.bind((LOOPBACK, port))
-        except OSError:
-            udp.close()
-            raise
-        self._sockets = [udp]
-        self.port = udp.getsockname()[1]
+    def __init__(self, senders: Senders, on_batch: Job) -> None:
+        self.allowed_hosts: Collection[str] = ()
+        self.refused_host = ""
+        # What we pass on must not come back in.
+        self.own_sending_ports: Collection[int] = ()
+        self._senders = senders
+        self._on_batch = on_batch
+        self._ports: dict[socket.socket, int] = {}
+        self._jobs: deque[Job] = deque(maxlen=_MAX_WAITING_JOBS)
+        self._bell, self._ringer = socket.socketpair()
+        self._bell.setblocking(False)
+        self._ringer.setblocking(False)
+        self._sockets = [self._bell]
+
+    def run_in_batch(self, job: Job) -> None:
+        """On the engine's thread, so that what it adds is in order with the datagrams."""
+        self._jobs.append(job)
+        with contextlib.suppress(OSError):
+            self._ringer.send(b"\0")
+
+    def add(self, udp: socket.socket) -> None:
+        self._ports[udp] = udp.getsockname()[1]
+        self._sockets = [self._bell, *self._ports]
+
+    def remove(self, udp: socket.socket, events: list[Event], now_s: float) -> None:
+        self._read(udp, now_s, events)
+        self._senders.close_port(self._ports.pop(udp), now_s, events)
+        self._sockets = [self._bell, *self._ports]
+        udp.close()
 
     def sockets(self) -> Sequence[socket.socket]:
         return self._sockets
@@ -40,16 +57,41 @@ class Receiver(PolledInput):
     def drain(self, readable: Sequence[socket.socket], now_s: float) -> list[Event]:
         events: list[Event] = []
         for udp in readable:
-            for _ in range(MAX_BATCH_DATAGRAMS):
-                try:
-                    datagram, (host, port) = udp.recvfrom(_MAX_DATAGRAM_BYTES)
-                except OSError:
-                    break
-                self._decoder.decode(datagram, f"{host}:{port}", events)
-        if events:
+            if udp is self._bell:
+                udp.recv(4096)
+            else:
+                self._read(udp, now_s, events)
+        self._senders.end_batch(now_s, events)
+        self._on_batch(events, now_s)
+        while self._jobs:
+            self._jobs.popleft()(events, now_s)
             self._on_batch(events, now_s)
         return events
 
     def close(self) -> None:
-        for udp in self._sockets:
-            udp.close()
+        for each in (self._ringer, *self._sockets):
+            each.close()
+
+    def _read(self, udp: socket.socket, now_s: float, events: list[Event]) -> None:
+        port, senders = self._ports[udp], self._senders
+        known = senders.known.setdefault(port, {})
+        for _ in range(MAX_BATCH_DATAGRAMS):
+            try:
+                datagram, address = udp.recvfrom(_MAX_DATAGRAM_BYTES)
+            except BlockingIOError:
+                return
+            except OSError:
+                # On Windows, a report of an unreachable port.
+                continue
+            if sender := known.get(address):
+                senders.take(sender, datagram, now_s, events)
+            elif self._admits(*address):
+                senders.take(senders.meet(address, port, now_s), datagram, now_s, events)
+
+    def _admits(self, host: str, port: int) -> bool:
+        if host in self.allowed_hosts:
+            return True
+        if host == self.refused_host or not network.is_own(host):
+            self.refused_host = host
+            return False
+        return port not in self.own_sending_ports

@@ -1,63 +1,158 @@
 """Listens to the game, and writes to it."""
 
-from sensa_tray.control.snapshot import Snapshot
-from sensa_tray.inputs.vrchat.receiver import LOOPBACK, Receiver
-from sensa_tray.inputs.vrchat.switches import SWITCHES, SwitchTimer
-from sensa_tray.inputs.vrchat.writer import GameWriter
-from sensa_tray.runtime.service import Context, Service
-from sensa_tray.signals.events import AvatarChange, Event
-from sensa_tray.signals.ogb.signal import OgbSpec
+import time
 
-DEFAULT_OSC_PORT = 9001
-DEFAULT_GAME_PORT = 9000
+from sensa_tray.control import game
+from sensa_tray.control.avatar import reads_contacts
+from sensa_tray.control.doctor import diagnose
+from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.inputs.vrchat.senders import Sender
+from sensa_tray.inputs.vrchat.switches import SWITCHES, SwitchTimer
+from sensa_tray.inputs.vrchat.tree import Tree
+from sensa_tray.inputs.vrchat.writer import check_writable
+from sensa_tray.runtime.service import Context, Handlers, Service
+from sensa_tray.runtime.services.game_avatar import AvatarWatch
+from sensa_tray.runtime.services.game_controls import GameControls
+from sensa_tray.runtime.services.game_link import GameLink
+from sensa_tray.signals.events import AvatarChange, Event, Write
+from sensa_tray.signals.patterns import bare
 
 
 class GameService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._receiver = Receiver(self._heard)
-        self._writer = GameWriter((LOOPBACK, context.options.game_port or DEFAULT_GAME_PORT))
-        self._switches = SwitchTimer()
-        self._problem = ""
+        # None in a demo, which opens no socket.
+        self._session: _Session | None = None
+
+    def handlers(self) -> Handlers:
+        return {
+            game.WriteParameter: self._write_parameter,
+            game.ListAvatarParameters: lambda _: self._session.avatar.parameters() if self._session else [],
+            game.Diagnose: lambda _: diagnose(self.context.controller.snapshot()),
+        }
 
     def start(self) -> None:
         if not self.context.options.demo:
-            self._listen()
-            self.context.loop.add_input(self._receiver)
+            self._session = _Session(self.context)
+            self.settings_changed()
+            self._session.link.start()
 
     def tick(self, now_s: float) -> None:
-        if self._problem:
-            self._listen()
-        self._enable_contacts(now_s)
+        if self._session:
+            self._session.tick(now_s)
+
+    def settings_changed(self) -> None:
+        if self._session:
+            self._session.link.receiver.run_in_batch(self._session.controls.follow_settings)
+
+    def profile_changed(self) -> None:
+        if self._session:
+            self._session.switches.hurry()
+
+    def resumed(self) -> None:
+        if self._session:
+            self._session.link.receiver.run_in_batch(self._session.controls.resumed)
 
     def report(self, snapshot: Snapshot) -> None:
-        snapshot.osc_port = self._receiver.port
-        if self._problem:
-            snapshot.faults["osc port"] = self._problem
+        if self._session is None:
+            return
+        link, now_s = self._session.link, time.perf_counter()
+        snapshot.osc_port = link.ports.main
+        snapshot.game = link.status(now_s)
+        if link.is_present(now_s):
+            snapshot.game.avatar = self._session.avatar.status
+        if link.ports.forward_problem:
+            snapshot.faults["forwarding"] = link.ports.forward_problem
 
     def close(self) -> None:
-        self._receiver.close()
-        self._writer.close()
+        if self._session:
+            self._session.controls.close()
+            self._session.link.close()
 
-    def _listen(self) -> None:
-        chosen = self.context.options.osc_port
-        port = DEFAULT_OSC_PORT if chosen is None else chosen
+    def _write_parameter(self, command: game.WriteParameter) -> None:
         try:
-            self._receiver.listen(port)
-        except OSError:
-            self._problem = f"UDP port {port} is in use by another program. Close it, or use --osc-port."
-        else:
-            self._problem = ""
-            self.context.loop.wake()
+            check_writable(bare(command.name), command.value)
+        except ValueError as error:
+            raise BadInputError(str(error)) from error
+        if self._session is None:
+            raise SensaError("A demo is not connected to the game, so it writes nothing.")
+        self._session.link.write(bare(command.name), command.value)
 
-    def _heard(self, events: list[Event], now_s: float) -> None:
-        self._switches.heard()
-        if any(type(event) is AvatarChange for event in events):
-            self._switches.hurry()
+
+class _Session:
+    """Hands what the link hears to the parts that act on it."""
+
+    def __init__(self, context: Context) -> None:
+        self.link = GameLink(context, self._after_batch, self._take_tree)
+        self.controls = GameControls(context, self.link)
+        self.avatar = AvatarWatch(context, self.link.presence)
+        self.switches = SwitchTimer()
+        self._context = context
+        self._sender: Sender | None = None
+        self._sender_source = self._launch = ""
+
+    def tick(self, now_s: float) -> None:
+        link = self.link
+        link.tick(now_s)
+        if not link.is_known:
+            return
+        self._enable_contacts(now_s)
+        self.avatar.tick(now_s)
+        if link.is_present(now_s) or self.controls.pauses:
+            link.receiver.run_in_batch(self._review)
+            self.controls.write_status(now_s)
+
+    def _review(self, events: list[Event], now_s: float) -> None:
+        self.link.review(events, now_s)
+        self.controls.review(events, now_s)
+
+    def _after_batch(self, events: list[Event], now_s: float) -> None:
+        """It runs for every batch, so the usual case is a few comparisons."""
+        link, controls = self.link, self.controls
+        if link.senders.game is not self._sender or link.presence.launch != self._launch:
+            self._meet_game(events, now_s)
+        if link.decoder.noticed:
+            noticed, link.decoder.noticed = link.decoder.noticed, []
+            for event in noticed:
+                self._take_notice(event, now_s)
+            controls.update_pauses(events, now_s)
+        elif controls.rules.afk_source and not controls.pauses and controls.rules.wishes.pause_when_afk:
+            # The source of an absent player may be back, and its values must not get ahead of the pause.
+            controls.update_pauses(events, now_s)
+
+    def _meet_game(self, events: list[Event], now_s: float) -> None:
+        link = self.link
+        self._sender, self._launch = link.senders.game, link.presence.launch
+        link.presence.follow_sender(now_s, events)
+        link.read_tree_if_due(now_s)
+        if self._sender and self._sender.source != self._sender_source:
+            self._sender_source = self._sender.source
+            self.controls.rules.new_game(now_s)
+        self._greet(now_s)
+
+    def _take_notice(self, event: Write | AvatarChange, now_s: float) -> None:
+        from_game = event.source == self._sender_source
+        if isinstance(event, Write):
+            self.controls.rules.hear(event, from_game, self._context.latch.count, now_s)
+        else:
+            self.link.presence.avatar_loaded(event, now_s)
+            self.controls.rules.avatar_loaded(now_s)
+            self._greet(now_s)
+
+    def _take_tree(self, tree: Tree, asked_s: float, events: list[Event], now_s: float) -> None:
+        tree.leave_out(self.controls.written)
+        if self.link.presence.take_tree(tree, asked_s, now_s, events):
+            self.controls.rules.take_listed(self.link.presence.source, tree.values)
+            self.controls.update_pauses(events, now_s)
+
+    def _greet(self, now_s: float) -> None:
+        """A load puts all that we have written back to its default."""
+        self.switches.hurry()
+        self.controls.write_again()
         self._enable_contacts(now_s)
 
     def _enable_contacts(self, now_s: float) -> None:
-        signals = self.context.profile.current.profile.signals
-        if self._switches.due(now_s) and any(isinstance(spec, OgbSpec) for spec in signals.values()):
+        if reads_contacts(self._context.profile.current) and self.switches.due(now_s):
             for name in SWITCHES:
-                self._writer.write(name, True)
+                self.link.write(name, True)

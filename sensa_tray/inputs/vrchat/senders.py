@@ -1,0 +1,231 @@
+"""Who is sending, and which of them is the game. Pure.
+
+Rules that this file keeps:
+- Each sender is a source of its own. Its port is ephemeral, so only what it says tells who it is.
+- A sender that repeats the game's datagrams is a mirror: a second route, which is not read.
+- A mirror that goes on without the game was no mirror, and what it said is read after all.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Collection
+from enum import IntEnum
+from itertools import islice
+
+from sensa_tray.inputs.vrchat.network import Address
+from sensa_tray.inputs.vrchat.osc import TILES, OscDecoder
+from sensa_tray.signals.events import AvatarChange, Event, Lost, Traffic, Write
+
+MAX_SENDERS = 64
+# The game keeps its place through a silence this long, whoever else is speaking.
+TAKEOVER_S = 0.5
+# How far apart two routes can deliver one datagram.
+MIRROR_LAG_S = 0.2
+_PROBATION_S = 1.0
+_MATCHES_THAT_PROVE = 8
+_REMEMBERED_DATAGRAMS = 1024
+_REMEMBERED_NAMES = 64
+
+BUILT_INS = frozenset({
+    "VelocityX", "VelocityY", "VelocityZ", "VelocityMagnitude", "AngularY", "Upright", "Voice", "Viseme",
+    "GestureLeft", "GestureRight", "GestureLeftWeight", "GestureRightWeight", "AFK", "MuteSelf", "Grounded",
+    "Seated", "InStation", "VRMode", "TrackingType", "ScaleFactor", "EyeHeightAsMeters",
+})  # fmt: skip
+
+
+class Likeness(IntEnum):
+    """How much a sender's messages look like the game's."""
+
+    NONE = 0
+    OSC = 1
+    # It sends a parameter that the game lists.
+    LISTED = 2
+    # It sends avatar changes or built-in parameters.
+    CERTAIN = 3
+
+
+class Sender:
+    def __init__(self, address: Address, port: int, now_s: float) -> None:
+        self.address = address
+        # The port of ours that it sends to.
+        self.port = port
+        self.source = f"{address[0]}:{address[1]}"
+        self.likeness = Likeness.NONE
+        self.names: set[str] = set()
+        self.first_s = self.heard_s = now_s
+        # When the game last answered a question on its behalf.
+        self.vouched_s = -math.inf
+        # Hashes of its datagrams, newest first.
+        self.recent: deque[int] = deque(maxlen=_REMEMBERED_DATAGRAMS)
+        self.mirrors: Sender | None = None
+        self.matches = 0
+        self.unread: deque[tuple[float, bytes]] = deque(maxlen=_REMEMBERED_DATAGRAMS)
+
+
+class Senders:
+    def __init__(self, decoder: OscDecoder, timeout_s: float) -> None:
+        self.timeout_s = timeout_s
+        self.game: Sender | None = None
+        self.listed_names: Collection[str] = ()
+        # Gives a new sender a source that was waiting for it, or "".
+        self.source_for: Callable[[Sender], str] = lambda sender: ""
+        self.forward: Callable[[bytes], None] | None = None
+        # By our port, and then by the sender's address.
+        self.known: dict[int, dict[Address, Sender]] = {}
+        self._decoder = decoder
+        self._on_probation: list[Sender] = []
+
+    def all(self) -> list[Sender]:
+        """Safe to call from any thread."""
+        return [sender for senders in list(self.known.values()) for sender in list(senders.values())]
+
+    def meet(self, address: Address, port: int, now_s: float) -> Sender:
+        if len(everyone := self.all()) >= MAX_SENDERS:
+            self._forget(min(everyone, key=lambda sender: (sender is self.game, sender.heard_s)))
+        sender = self.known.setdefault(port, {})[address] = Sender(address, port, now_s)
+        return sender
+
+    def take(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
+        sender.heard_s = now_s
+        if sender is self.game and sender.likeness is Likeness.CERTAIN:
+            self._decoder.decode(datagram, sender.source, events)
+        elif self._is_copy(sender, datagram, now_s):
+            self._hold(sender, datagram, now_s, events)
+            return
+        else:
+            self._read(sender, datagram, now_s, events)
+        sender.recent.appendleft(hash(datagram))
+        if self.forward and sender is self.game:
+            self.forward(datagram)
+
+    def end_batch(self, now_s: float, events: list[Event]) -> None:
+        """Find the mirrors that run ahead of the game, which shows only when it has caught up."""
+        if not self._on_probation:
+            return
+        game = self.game
+        self._on_probation = [
+            s for s in self._on_probation if now_s - s.first_s < _PROBATION_S and s is not game
+        ]
+        for sender in list(self._on_probation):
+            together = game and abs(game.heard_s - sender.heard_s) < MIRROR_LAG_S
+            if game and together and all(datagram in game.recent for datagram in sender.recent):
+                self._on_probation.remove(sender)
+                sender.mirrors, sender.matches = game, len(sender.recent)
+                if sender.source != game.source:
+                    events.append(Lost(sender.source))
+
+    def review(self, now_s: float, events: list[Event]) -> None:
+        """What only time can show. Call it a few times a second."""
+        for sender in self.all():
+            if sender.mirrors:
+                self._check_mirror(sender, now_s, events)
+            if not sender.mirrors and sender is not self.game:
+                self._rate(sender, [])
+                self._consider(sender, now_s)
+
+    def close_port(self, port: int, now_s: float, events: list[Event]) -> None:
+        """If the game has another route, its source goes on there."""
+        game = self.game
+        heir = next((s for s in self.all() if game and s.mirrors is game and s.port != port), None)
+        for sender in list(self.known.get(port, {}).values()):
+            self._forget(sender)
+        if game and heir and game.port == port:
+            heir.source, heir.likeness, heir.recent = game.source, game.likeness, game.recent
+            heir.vouched_s, heir.matches, self.game = game.vouched_s, _MATCHES_THAT_PROVE, heir
+            self._drop_matched(heir)
+            self._set_free(heir, now_s, events)
+            for sender in self.all():
+                if sender.mirrors is game:
+                    sender.mirrors = heir
+
+    def is_alive(self, sender: Sender, now_s: float) -> bool:
+        return now_s - max(sender.heard_s, sender.vouched_s) < self.timeout_s
+
+    def _is_copy(self, sender: Sender, datagram: bytes, now_s: float) -> bool:
+        game = self.game
+        if not sender.recent and not sender.mirrors and game and game is not sender:
+            if now_s - game.heard_s < MIRROR_LAG_S and hash(datagram) in game.recent:
+                sender.mirrors = game
+            else:
+                self._on_probation = [*self._on_probation[-3:], sender]
+        return sender.mirrors is not None
+
+    def _hold(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
+        sender.unread.append((now_s, datagram))
+        self._check_mirror(sender, now_s, events)
+
+    def _check_mirror(self, sender: Sender, now_s: float, events: list[Event]) -> None:
+        self._drop_matched(sender)
+        waiting = next(islice(sender.unread, self._kept_matches(sender), None), None)
+        if waiting and now_s - waiting[0] > MIRROR_LAG_S:
+            self._set_free(sender, now_s, events)
+
+    def _drop_matched(self, sender: Sender) -> None:
+        """The first few matches may be chance, so they are kept until more have followed."""
+        original = sender.mirrors
+        while original and (kept := self._kept_matches(sender)) < len(sender.unread):
+            heard_s, datagram = sender.unread[kept]
+            if heard_s - original.heard_s > MIRROR_LAG_S or hash(datagram) not in original.recent:
+                return
+            sender.matches += 1
+            if sender.matches >= _MATCHES_THAT_PROVE:
+                for _ in range(kept + 1):
+                    sender.unread.popleft()
+
+    def _kept_matches(self, sender: Sender) -> int:
+        return 0 if sender.matches >= _MATCHES_THAT_PROVE else max(sender.matches - len(sender.recent), 0)
+
+    def _set_free(self, sender: Sender, now_s: float, events: list[Event]) -> None:
+        sender.mirrors = None
+        while sender.unread:
+            datagram = sender.unread.popleft()[1]
+            self._read(sender, datagram, now_s, events)
+            sender.recent.appendleft(hash(datagram))
+
+    def _read(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
+        start, is_new = len(events), not sender.likeness
+        self._decoder.decode(datagram, sender.source, events)
+        said = [
+            event
+            for event in events[start:]
+            if isinstance(event, Write | Traffic | AvatarChange) and event.source != TILES
+        ]
+        if not said:
+            return
+        self._rate(sender, said)
+        self._consider(sender, now_s)
+        if is_new and sender is self.game and (source := self.source_for(sender)):
+            sender.source = source
+            for event in said:
+                event.source = source
+
+    def _rate(self, sender: Sender, said: list[Write | Traffic | AvatarChange]) -> None:
+        for event in said:
+            if isinstance(event, AvatarChange) or (isinstance(event, Write) and event.name in BUILT_INS):
+                sender.likeness = Likeness.CERTAIN
+            elif isinstance(event, Write) and len(sender.names) < _REMEMBERED_NAMES:
+                sender.names.add(event.name)
+            sender.likeness = max(sender.likeness, Likeness.OSC)
+        if not said or len(sender.names) < _REMEMBERED_NAMES:
+            self.compare_with_list(sender)
+
+    def compare_with_list(self, sender: Sender) -> None:
+        if sender.likeness is Likeness.OSC and self.listed_names:
+            listed = any(name in self.listed_names for name in sender.names)
+            sender.likeness = Likeness.LISTED if listed else Likeness.OSC
+
+    def _consider(self, sender: Sender, now_s: float) -> None:
+        game = self.game
+        if sender is game or not sender.likeness or now_s - sender.heard_s >= self.timeout_s:
+            return
+        if game is None or sender.likeness > game.likeness:
+            self.game = sender
+        elif sender.heard_s > game.heard_s:
+            as_likely = sender.likeness == game.likeness > Likeness.OSC and sender.first_s > game.heard_s
+            if not self.is_alive(game, now_s) or (as_likely and now_s - game.heard_s > TAKEOVER_S):
+                self.game = sender
+
+    def _forget(self, sender: Sender) -> None:
+        del self.known[sender.port][sender.address]
+        if sender is self.game:
+            self.game = None
