@@ -7,6 +7,8 @@ LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
 GAME_OUTPUT_PORT = 9001
 GAME_INPUT_PORT = 9000
+# The same from run to run where it can be, so that it can stand in a launch flag.
+OWN_PORTS = range(19001, 19011)
 # Room for the burst that an avatar load sends.
 _RECEIVE_BUFFER_BYTES = 1 << 20
 _SIO_UDP_CONNRESET = 0x9800000C
@@ -20,6 +22,10 @@ def listen(host: str, port: int) -> socket.socket:
         # Windows lets one program have a port on loopback while another has it on every address.
         _bind(LOOPBACK if host == EVERY_ADDRESS else EVERY_ADDRESS, port).close()
     return _bind(host, port)
+
+
+def spare_port(busy: int | None) -> int:
+    return next(port for port in OWN_PORTS if port != busy)
 
 
 def is_own(host: str) -> bool:

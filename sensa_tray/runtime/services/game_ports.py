@@ -8,13 +8,11 @@ from sensa_tray.config.game_settings import forward_address
 from sensa_tray.inputs.vrchat import network
 from sensa_tray.inputs.vrchat.announcer import Announcer
 from sensa_tray.inputs.vrchat.forwarder import Forwarder, loops
-from sensa_tray.inputs.vrchat.network import EVERY_ADDRESS, GAME_OUTPUT_PORT, LOOPBACK, Address
+from sensa_tray.inputs.vrchat.network import EVERY_ADDRESS, GAME_OUTPUT_PORT, LOOPBACK, OWN_PORTS, Address
 from sensa_tray.inputs.vrchat.receiver import Receiver
 from sensa_tray.inputs.vrchat.senders import Senders
 from sensa_tray.runtime.service import Context
 
-# The same from run to run where it can be, so that it can stand in a launch flag.
-OWN_PORTS = range(19001, 19011)
 # Time for the goodbye that lets the game forget us.
 _GOODBYE_WAIT_S = 1.0
 
@@ -53,7 +51,7 @@ class Ports:
 
     @property
     def spare(self) -> int:
-        return self.main or next(port for port in OWN_PORTS if port != self.busy)
+        return self.main or network.spare_port(self.busy)
 
     def arrange(self, *, fall_back: bool, allowed_hosts: tuple[str, ...], game: Address) -> None:
         """Open, close and announce as things stand. A busy port is tried again at each call."""

@@ -1,0 +1,142 @@
+"""`sensa params`."""
+
+import contextlib
+import sys
+import time
+from typing import Any
+
+import click
+
+from sensa_tray.cli import support
+from sensa_tray.cli.console import printable
+from sensa_tray.cli.keys import typed_keys
+from sensa_tray.control.commands import ListParameters
+from sensa_tray.control.game import ListAvatarParameters
+from sensa_tray.errors import BadInputError
+from sensa_tray.signals.patterns import Pattern, bare, canonical
+from sensa_tray.signals.spec import SpecError
+
+Row = dict[str, Any]
+
+_HEADINGS = ("Name", "Value", "Type", "Changed", "Source", "")
+_FRAME_S = 0.1
+_REFRESH_S = 0.25
+# What changed this lately is shown first, so that touching a contact reveals its name.
+_RECENT_S = 3.0
+_ESCAPE, _BACKSPACES = "\x1b", "\b\x7f"
+
+
+@click.command()
+@click.argument("pattern", default="")
+@click.option("--once", is_flag=True, help="Print the table once, as it is when the output is piped.")
+@support.json_option
+def params(pattern: str, once: bool, as_json: bool) -> None:
+    """Show the avatar's parameters, live.
+
+    PATTERN is part of a name, or a pattern such as OGB/**. While the table is shown, type to change it.
+    """
+    try:
+        rows = matching(_fetch(), pattern)
+    except SpecError as error:
+        raise BadInputError(f"The pattern {error.fault}") from error
+    if as_json:
+        support.echo_json(rows)
+    elif once or not sys.stdout.isatty():
+        _print(rows, pattern)
+    else:
+        with contextlib.suppress(KeyboardInterrupt):
+            _show_live(pattern)
+
+
+def matching(rows: list[Row], search: str) -> list[Row]:
+    """In any letter case. Raises SpecError."""
+    search = bare(search).lower()
+    if "*" in search or ";" in search:
+        pattern = Pattern(search)
+        # A * that is not a whole segment is no wildcard in a profile, but people expect it of a search.
+        pieces = canonical(search).split("*")
+        loose = any("*" in segment and segment.strip("*") for segment in search.split("/")) or search == "*"
+        return [
+            row
+            for row in rows
+            if pattern.matches(name := canonical(row["name"].lower()))
+            or (loose and _holds_in_order(name, pieces))
+        ]
+    return [row for row in rows if canonical(search) in canonical(row["name"].lower())]
+
+
+def _holds_in_order(name: str, pieces: list[str]) -> bool:
+    for piece in pieces:
+        if piece not in name:
+            return False
+        name = name[name.index(piece) + len(piece) :]
+    return True
+
+
+def _fetch() -> list[Row]:
+    rows: list[Row] = support.send(ListParameters())
+    heard = {canonical(row["name"]) for row in rows}
+    unheard = {"value": None, "source": "", "age_s": None, "stale": False, "used": False}
+    rows += [
+        row | unheard for row in support.send(ListAvatarParameters()) if canonical(row["name"]) not in heard
+    ]
+    return sorted(rows, key=lambda row: (row["name"].lower(), row["source"]))
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    value, age_s = row["value"], row["age_s"]
+    shown = "-" if value is None else f"{value:.4f}" if row["type"] == "float" else str(value).lower()
+    notes = ", ".join(note for note in ("used", "stale") if row[note])
+    changed = "not heard" if age_s is None else f"{age_s:.0f} s ago"
+    return printable(row["name"].replace("\n", "\\n")), shown, row["type"], changed, row["source"], notes
+
+
+def _nothing(search: str) -> str:
+    return f'No parameter matches "{search}".' if search else "No parameter has been heard. Run: sensa doctor"
+
+
+def _print(rows: list[Row], search: str) -> None:
+    if not rows:
+        support.echo(_nothing(search))
+        return
+    lines = [_HEADINGS, *map(_cells, rows)]
+    widths = [min(max(map(len, column)), 70) for column in zip(*lines, strict=True)]
+    support.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+
+
+def _show_live(search: str) -> None:
+    from rich.live import Live
+
+    fetched_s, rows = 0.0, list[Row]()
+    with typed_keys() as read_keys, Live(screen=True, auto_refresh=False) as live:
+        while (keys := read_keys()) != _ESCAPE:
+            # Arrow keys come as a sequence that starts with Escape.
+            for key in keys.partition(_ESCAPE)[0]:
+                search = search[:-1] if key in _BACKSPACES else search + key * key.isprintable()
+            if keys or time.perf_counter() > fetched_s + _REFRESH_S:
+                fetched_s = time.perf_counter()
+                with contextlib.suppress(SpecError):
+                    rows = matching(_fetch(), search)
+                live.update(_picture(rows, search, live.console.height), refresh=True)
+            time.sleep(_FRAME_S)
+
+
+def _picture(rows: list[Row], search: str, height: int) -> Any:
+    from rich.console import Group
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def is_recent(row: Row) -> bool:
+        return row["age_s"] is not None and row["age_s"] < _RECENT_S
+
+    shown = sorted(rows, key=lambda row: not is_recent(row))[: max(height - 3, 1)]
+    names = Column(_HEADINGS[0], no_wrap=True, ratio=1)
+    table = Table(names, *(Column(title, no_wrap=True) for title in _HEADINGS[1:]), box=None, expand=True)
+    for row in shown:
+        style = "bold" if is_recent(row) else "dim" if row["stale"] or row["value"] is None else ""
+        table.add_row(*map(Text, _cells(row)), style=style)
+    return Group(
+        Text(f"Search: {printable(search)}_", "bold"),
+        table if rows else Text(printable(_nothing(search))),
+        Text(f"{len(shown)} of {len(rows)} shown. Type to search. Esc ends.", "dim"),
+    )

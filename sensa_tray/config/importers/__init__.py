@@ -1,0 +1,1 @@
+"""Turns OscGoesBrrr's settings into a profile and device settings."""

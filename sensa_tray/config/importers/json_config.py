@@ -1,0 +1,212 @@
+"""Reads config.json, versions 1 to 5."""
+
+import json
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, ValidationError, convert, field
+from msgspec.structs import asdict
+
+from sensa_tray.config.importers import model
+from sensa_tray.config.importers.history import History
+from sensa_tray.config.importers.model import MAX_LINKS, MAX_OUTPUTS, Link, Output, Setup, plain
+from sensa_tray.errors import BadInputError
+
+NEWEST_VERSION = 5
+_MEND = "Correct it, or open OscGoesBrrr and let it save the file again."
+_IMPORTED = "intiface.imported."
+_KINDS = {"vrchat.sps.socket": "socket", "vrchat.sps.plug": "plug", "vrchat.sps.touch": "zone"}
+_HANDS = {"ownHands": "touch_self", "otherHands": "touch_others"}
+_SWITCHES = {
+    "socket": _HANDS | {"myPlugs": "pen_self", "otherPlugs": "pen_others", "otherSockets": "frot_others"},
+    "plug": _HANDS | {"mySockets": "pen_self", "otherSockets": "pen_others", "otherPlugs": "frot_others"},
+    "zone": _HANDS,
+}
+# Version 1 and config.txt name the features themselves.
+FEATURE_SWITCHES = {
+    "touchSelf": "touch_self",
+    "touchOthers": "touch_others",
+    "penSelf": "pen_self",
+    "penOthers": "pen_others",
+    "frotOthers": "frot_others",
+}
+
+Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Ids = Annotated[list[str], Meta(max_length=200)]
+
+
+class _Filter(Struct):
+    include: Ids = field(default_factory=list)
+    exclude: Ids = field(default_factory=list)
+
+
+class _Mutator(Struct):
+    kind: str
+    level: Number = 0.0
+    scale: Number = 1.0
+
+
+class _Group(Struct):
+    mode: str = "off"
+    self: bool = False
+    others: bool = False
+
+
+class _Link(Struct):
+    kind: str = ""
+    enabled: bool = True
+    parameter: str = ""
+    level: Number = 0.0
+    filter: _Filter = field(default_factory=_Filter)
+    mutators: list[_Mutator] = field(default_factory=list)
+    hands: _Group = field(default_factory=_Group)
+    plugs: _Group = field(default_factory=_Group)
+    sockets: _Group = field(default_factory=_Group)
+
+
+class _Output(Struct, rename="camel"):
+    id: str
+    plugin: str = "intiface"
+    enabled: bool = True
+    prefer_linear: bool = False
+    links: Annotated[list[dict[str, Any]], Meta(max_length=MAX_LINKS)] = field(default_factory=list)
+    linear: dict[str, Number] = field(default_factory=dict)
+
+
+class _Options(Struct, rename="camel"):
+    intiface_address: str = ""
+    use_intiface_mdns: bool = False
+    osc_proxy: list[str] = field(default_factory=list)
+    max_level_param: str = ""
+    vrc_config_dir: str = ""
+
+
+class _Plugins(Struct):
+    vrchat: _Options = field(default_factory=_Options)
+    intiface: _Options = field(default_factory=_Options)
+
+
+class _Config(_Options):
+    version: int = 1
+    outputs: Annotated[list[_Output], Meta(max_length=MAX_OUTPUTS)] = field(default_factory=list)
+    plugins: _Plugins = field(default_factory=_Plugins)
+
+
+def load_json(text: str) -> Any:
+    """A null is the same as a key that is left out. Raises ValueError."""
+    try:
+        return json.loads(text, object_hook=lambda table: {k: v for k, v in table.items() if v is not None})
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+
+
+def read_json_config(text: str, history: History, label: str) -> Setup:
+    config = _parse(text, label)
+    vrchat, intiface = asdict(config.plugins).values() if config.version >= 5 else (config, config)
+    setup = Setup(
+        server=intiface.intiface_address,
+        forward=vrchat.osc_proxy,
+        level_parameter=vrchat.max_level_param,
+        data_folder=vrchat.vrc_config_dir,
+    )
+    if intiface.use_intiface_mdns:
+        setup.skipped.append(
+            "Intiface is not searched for on the network. If it is elsewhere, pair its address."
+        )
+    for index, raw in enumerate(config.outputs):
+        output = _identify(raw, history)
+        if not raw.links:
+            continue
+        if not raw.enabled or raw.plugin != "intiface":
+            why = "is switched off" if not raw.enabled else f"belongs to the plugin {plain(raw.plugin)}"
+            setup.skipped.append(f"{output.label}: it {why}.")
+            continue
+        for link in raw.links:
+            try:
+                output.links += _links(link, config.version, output.label, setup.skipped)
+            except (ValidationError, UnicodeError) as error:
+                raise BadInputError(f"{label}: a link of output {index + 1}: {error}. {_MEND}") from error
+        setup.outputs.append(output)
+    return setup
+
+
+def _parse(text: str, label: str) -> _Config:
+    try:
+        raw = load_json(text)
+    except ValueError as error:
+        raise BadInputError(f"{label} is not valid JSON: {error}. {_MEND}") from error
+    version = raw.get("version") if isinstance(raw, dict) else None
+    if isinstance(version, int | float) and version > NEWEST_VERSION:
+        raise BadInputError(
+            f"{label} is of version {version}, and Sensa Tray reads up to {NEWEST_VERSION}. Update Sensa Tray."
+        )
+    if version is None or "outputs" not in raw:
+        raise BadInputError(f'{label} lacks "version" or "outputs". Choose OscGoesBrrr\'s config.json.')
+    try:
+        return convert(raw, _Config, strict=False)
+    except (ValidationError, UnicodeError) as error:
+        raise BadInputError(f"{label}: {error}. {_MEND}") from error
+
+
+def _identify(raw: _Output, history: History) -> Output:
+    output = Output(id=plain(raw.id), linear=raw.linear)
+    if raw.id.startswith(_IMPORTED):
+        output.id, output.channels = output.id.removeprefix(_IMPORTED), ("vibrate", "stroke")
+        output.is_default = output.id == "all"
+        output.toy = history.toy_called(output.id)
+    elif known := history.feature(raw.id, raw.prefer_linear):
+        output.toy, output.feature, channel = known
+        output.channels = (channel,) if channel else ()
+    elif raw.prefer_linear or raw.linear:
+        output.channels = ("stroke",)
+    return output
+
+
+def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) -> list[Link]:
+    name = raw.get("kind")
+    if name not in (*_KINDS, "vrchat.avatarParameter", "constant"):
+        unknown = f"{label}: links of the kind {plain(str(name), 60)} are not known."
+        skipped.append(model.audio_note(label) if name == "systemAudio" else unknown)
+        return []
+    link = convert(raw, _Link, strict=False)
+    if not link.enabled:
+        skipped.append(f"{label}: a link of the kind {link.kind} is switched off.")
+        return []
+    if link.kind == "constant":
+        skipped += [model.idle_level_note(label)] if link.level > 0 else []
+        return []
+    # The first of each kind applies.
+    mutators = {mutator.kind: mutator for mutator in reversed(link.mutators)}
+    for unknown in sorted(mutators.keys() - {"deadZone", "scale", "motionBased"}):
+        skipped.append(f"{label}: the mutator {plain(unknown, 60)} is not known.")
+    shape: dict[str, Any] = {
+        "dead_zone": mutators["deadZone"].level if "deadZone" in mutators else 0.0,
+        "scale": mutators["scale"].scale if "scale" in mutators else 1.0,
+    }
+    if link.kind not in _KINDS:
+        return [Link(parameter=link.parameter, by_speed="motionBased" in mutators, **shape)]
+    kind = _KINDS[link.kind]
+    shape |= {"kind": kind, "include": tuple(link.filter.include), "exclude": tuple(link.filter.exclude)}
+    if version >= 5:
+        return _grouped_links(link, shape, label, skipped)
+    if version <= 1 and kind == "zone":
+        features: tuple[str, ...] = ("touch_others",)
+    else:
+        switches = FEATURE_SWITCHES if version <= 1 else _SWITCHES[kind]
+        features = tuple(f for key, f in switches.items() if convert(raw.get(key, False), bool, strict=False))
+    return [Link(features=features, by_speed="motionBased" in mutators, **shape)] if features else []
+
+
+def _grouped_links(link: _Link, shape: dict[str, Any], label: str, skipped: list[str]) -> list[Link]:
+    depth, frot = (link.plugs, link.sockets) if shape["kind"] == "socket" else (link.sockets, link.plugs)
+    groups = {"touch": link.hands}
+    if shape["kind"] != "zone":
+        groups |= {"pen": depth, "frot": _Group(frot.mode, others=True)}
+    links = []
+    for stem, group in groups.items():
+        features = tuple(f"{stem}_{party}" for party in ("self", "others") if getattr(group, party))
+        if group.mode not in ("off", "proximity", "movement"):
+            skipped.append(f"{label}: the mode {plain(group.mode, 60)} is not known.")
+        elif group.mode != "off" and features:
+            by_speed = group.mode == "movement"
+            links.append(Link(features=features, by_speed=by_speed, moves_strokers=stem == "pen", **shape))
+    return links

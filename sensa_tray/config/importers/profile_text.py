@@ -1,0 +1,116 @@
+"""Writes imported outputs as the signals and mappings of a profile."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import tomlkit
+
+from sensa_tray.config.importers.model import Link, Output, plain
+from sensa_tray.config.profile import PROFILE_FORMAT
+
+_REST_AFTER_S = 3.0
+# Below this, a dead zone and a scale would leave no room between 0% and 100%.
+_MAX_SCALE = 1000.0
+_MAX_DEAD_ZONE = 0.999
+
+Table = dict[str, Any]
+
+
+class ProfileText:
+    def __init__(self, skipped: list[str]) -> None:
+        self._skipped = skipped
+        self._signals: dict[str, Table] = {}
+        self._mappings: list[Table] = []
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._mappings
+
+    def add(self, output: Output, device: str | None) -> None:
+        """`device` is what its mappings are aimed at; None is every device."""
+        for channel in output.channels:
+            found = list(self._readings(output, channel))
+            if channel == "stroke" and len(found) > 1:
+                self._skipped.append(
+                    f"{output.label}: of its links, the stroke follows the first in contact, not the largest."
+                )
+            for signal, shape in found:
+                aim = {"device": device} if device else {}
+                mapping = {"signal": self._named(signal), "channel": channel, **aim, **shape}
+                self._mappings += [] if mapping in self._mappings else [mapping]
+
+    def silence(self, device: str) -> None:
+        """A mapping that is aimed at a device keeps the general ones from it."""
+        signal = self._named({"kind": "ogb", "path": ["*"], "exclude": ["*"]})
+        self._mappings += [{"signal": signal, "channel": c, "device": device} for c in ("vibrate", "stroke")]
+
+    def render(self) -> str:
+        head = {"format": PROFILE_FORMAT, "description": "Imported from OscGoesBrrr"}
+        body = tomlkit.dumps({**head, "signals": self._signals, "mappings": self._mappings})
+        return f"# Made by: sensa profile import. Edits apply as soon as you save.\n{body}"
+
+    def _readings(self, output: Output, channel: str) -> Iterator[tuple[Table, Table]]:
+        """Links that differ only in their parts become one signal, which takes the largest of them."""
+        found: list[tuple[Table, Table]] = []
+        for link in output.links:
+            if link.scale <= 0 or link.dead_zone >= 1 or (channel == "stroke" and not link.moves_strokers):
+                continue
+            signal, shape = self._signal(link, output.label), _shape(link, channel, output)
+            if signal is None:
+                continue
+            twin = next((s for s, other in found if other == shape and _can_join(s, signal)), None)
+            if twin is None:
+                found.append((signal, shape))
+            else:
+                twin["path"] = list(dict.fromkeys([*twin["path"], *signal["path"]]))
+        yield from found
+
+    def _signal(self, link: Link, label: str) -> Table | None:
+        if link.kind:
+            include, exclude = _paths(link.kind, link.include), _paths(link.kind, link.exclude)
+            signal = {"kind": "ogb", "path": include or [f"{link.kind}/*"], "features": list(link.features)}
+            return signal | ({"exclude": exclude} if exclude else {})
+        name = plain(link.parameter, 512)
+        if not name or ";" in name or {"*", "**"} & set(name.split("/")):
+            self._skipped.append(
+                f'{label}: the parameter name "{name[:60]}" is empty, or would be a pattern.'
+            )
+            return None
+        return {"kind": "parameter", "path": name}
+
+    def _named(self, signal: Table) -> str:
+        name = next((name for name, other in self._signals.items() if other == signal), None)
+        if name is None:
+            name = f"{'contact' if signal['kind'] == 'ogb' else 'parameter'}{len(self._signals) + 1}"
+            self._signals[name] = signal
+        return name
+
+
+def _paths(kind: str, ids: tuple[str, ...]) -> list[str]:
+    # VRCFury turns a slash in an id into an underscore.
+    return [f"{kind}/{plain(part_id).replace('/', '_')}" for part_id in ids if plain(part_id)]
+
+
+def _can_join(first: Table, second: Table) -> bool:
+    if first["kind"] != "ogb" or second["kind"] != "ogb" or first.get("exclude") != second.get("exclude"):
+        return False
+    # A zone has nothing but touch, so further features change nothing for it.
+    zones = all(path.startswith("zone/") for path in second["path"])
+    wanted = [name for name in first["features"] if not zones or name.startswith("touch")]
+    return bool(wanted == second["features"])
+
+
+def _shape(link: Link, channel: str, output: Output) -> Table:
+    """OscGoesBrrr takes scale * (x - dead zone) / (1 - dead zone), and cuts it off at 1."""
+    dead_zone, scale = min(max(link.dead_zone, 0.0), _MAX_DEAD_ZONE), min(link.scale, _MAX_SCALE)
+    full_at = round(dead_zone + (1 - dead_zone) / max(scale, 1.0), 7)
+    top = round(min(scale, 1.0), 6)
+    shape: Table = {"response": "speed"} if link.by_speed and channel != "stroke" else {}
+    if full_at < 1:
+        shape["input"] = [0.0, full_at]
+    if dead_zone:
+        shape["dead_zone"] = round(dead_zone / full_at, 7)
+    if channel == "stroke":
+        rest_s = max(output.linear.get("restingTime", _REST_AFTER_S), 0.0)
+        return shape | {"output": [1.0, round(1 - top, 6)], "idle_s": rest_s}
+    return shape | ({"output": [0.0, top]} if top < 1 else {})
