@@ -173,11 +173,12 @@ def raise_in_thread(world, chance):
         else:
             world.player.let_go()
             world.expect_off(now_s(), "unhandled error", RETURN_S)
-        if world.app.process.poll() is None:
+        if name == "MainThread":
+            assert world.app.process.wait(30) == 1
+        else:
             world.app.client.status(10)
     except (AssertionError, SensaError) as error:
-        if world.app.process.poll() is None or isinstance(error, AssertionError):
-            raise AssertionError(f"in the thread {name}: {error}") from error
+        raise AssertionError(f"in the thread {name}: {error}") from error
     # An error can wait in a thread that is asleep, and must not go off during a later fault.
     world.start_program()
 

@@ -100,7 +100,9 @@ class World(contextlib.ExitStack):
         self.home = self.disk.outside
         self.bluez = self.enter_context(BlueZ())
         self.toy = self.bluez.add(ble_toys.lovense("Z"))
-        self.server = self.enter_context(RealButtplug(LUSH))
+        self.server = RealButtplug(LUSH)
+        # A command that crosses a toy's removal earns an error, on which this build of the server panics.
+        self.callback(self.server.__exit__, "panics are expected")
         self.tap = self.enter_context(contextlib.closing(TcpTap(int(self.server.url.rpartition(":")[2]))))
         self.board = None
         self.plug_in_board()

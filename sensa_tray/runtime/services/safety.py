@@ -69,6 +69,11 @@ class SafetyService(Service):
         if self._problem:
             snapshot.faults["saved stop"] = self._problem
 
+    def close(self) -> None:
+        with self._lock:
+            if (reason := self.context.latch.reason) and not self._on_disk:
+                self._save(reason)
+
     def _stop(self, command: Stop) -> None:
         latch = self.context.latch
         reason = " ".join(command.reason.split())[:200] or "a stop command"
