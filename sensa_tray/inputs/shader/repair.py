@@ -141,5 +141,6 @@ def _credit(darkness: Floats, words: Bits, solved: dict[int, Bits]) -> Floats:
         known[BLOCK_MODULES[block]] = 1
         wrong[BLOCK_MODULES[block]] = bits != words[block]
     # Under a cover, half of the modules are right by chance.
-    share = nearby_share(wrong) / (nearby_share(known) + np.float32(0.01))
-    return (1 - 3 * share).clip(0.05, 1) ** 2
+    share = nearby_share(wrong) / (nearby_share(known) + 0.01)
+    credit: Floats = (1 - 3 * share).clip(0.05, 1) ** 2
+    return credit

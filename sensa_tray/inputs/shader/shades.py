@@ -48,11 +48,14 @@ def shades_of(brightness: Floats) -> Shades | None:
 
 def nearby_share(marks: Floats) -> Floats:
     """Damage comes in patches, so a module among wrong ones is suspect too."""
-    return (_NEAR @ marks.reshape(SIDE, SIDE) @ _NEAR.T).ravel()
+    shares: Floats = _NEAR @ marks.reshape(SIDE, SIDE) @ _NEAR.T
+    return shares.ravel()
 
 
 def _local_mean(cells: Floats, weights: Floats) -> Floats:
-    return (_WIDE @ (cells * weights) @ _WIDE) / (_WIDE @ weights @ _WIDE + np.float32(1e-9))
+    sums: Floats = _WIDE @ (cells * weights) @ _WIDE
+    sums /= _WIDE @ weights @ _WIDE + 1e-9
+    return sums
 
 
 def _window_ranges(cells: Floats) -> Floats:
@@ -68,9 +71,9 @@ def _window_ranges(cells: Floats) -> Floats:
 def _sharpened(darkness: Floats, trust: Floats) -> Floats:
     """Neighbours in a sharp symbol are unrelated, so what they have in common is blur: take it out."""
     trusted = darkness * trust
-    neighbours = _ADJACENT @ trusted + trusted @ _ADJACENT
+    neighbours: Floats = _ADJACENT @ trusted + trusted @ _ADJACENT
     data = trusted * _VARYING
     likeness = float(np.vdot(data, neighbours) / (4 * np.vdot(data, trusted) + 1e-9))
     if likeness < 0.08:
         return darkness
-    return darkness - np.float32(min(0.55 * likeness, _MOST_SHARPENING)) * neighbours
+    return darkness - min(0.55 * likeness, _MOST_SHARPENING) * neighbours

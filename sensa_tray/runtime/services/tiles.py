@@ -84,7 +84,7 @@ class TileService(Service):
         status.unregistered = [
             producer
             for producer in self._named
-            if producer not in registry.regions and not self._bridged(producer)
+            if producer not in registry.regions and not self._bridged(producer, now_s)
         ]
         status.searching, status.last_search = self._search_lock.locked(), self._last_search
         status.capture_error, status.file_errors = self._feed.capture_error, list(registry.errors)
@@ -103,11 +103,12 @@ class TileService(Service):
                 self._used, self._named = used_regions(plan, regions), named_producers(plan)
                 self._feed.follow(self._used)
 
-    def _bridged(self, producer: int) -> bool:
+    def _bridged(self, producer: int, now_s: float) -> bool:
         """Whether another program sends it over OSC."""
-        valid = names_of(producer)[-1]
-        source = self.context.loop.engine.store.sources.get(TILES_SOURCE)
-        return source is not None and source.alive and valid in source.entries
+        store = self.context.loop.engine.store
+        source = store.sources.get(TILES_SOURCE)
+        valid = source.entries.get(names_of(producer)[-1]) if source else None
+        return valid is not None and now_s - valid.received_s < store.source_timeout_s
 
     def _find(self, command: FindTiles) -> FoundTiles:
         if not self._search_lock.acquire(blocking=False):
