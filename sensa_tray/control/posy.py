@@ -32,6 +32,8 @@ class PosyStatus(Struct, kw_only=True):
     # Empty when Posy is off.
     relay: str = ""
     connected: bool = False
+    # Whether its absence matters: the profile reads it, or it was named for this run.
+    expected: bool = False
     # Why it is not connected. It completes "The Posy relay ...".
     trouble: str = ""
     # The relay's last error message on this connection.
@@ -114,8 +116,8 @@ def problems(snapshot: "Snapshot") -> list[str]:
         return [unset] if posy.wanted else []
     if not posy.connected:
         down = f"The Posy relay {posy.relay} {posy.trouble}. Check the relay and the [posy] settings."
-        return [down] if posy.trouble and posy.wanted else []
-    if posy.ambiguous:
+        return [down] if posy.trouble and posy.expected else []
+    if posy.ambiguous and posy.expected:
         return [
             f"The Posy relay {posy.relay} mixes several peers without naming them. Turn on its multiplexing."
         ]

@@ -1,5 +1,6 @@
 """The thread that keeps a connection to a relay, and plays its peers into the engine."""
 
+import contextlib
 import logging
 import ssl
 import threading
@@ -37,10 +38,10 @@ class PosyClient:
         self._thread = threading.Thread(target=self._run, name="posy", daemon=True)
 
     def want(self, wants: frozenset[Want], tier: str) -> None:
+        """The first call connects."""
         self._wanted = wants, tier
-
-    def start(self) -> None:
-        self._thread.start()
+        if self._thread.ident is None:
+            self._thread.start()
 
     def close(self) -> None:
         self._closing.set()
@@ -59,26 +60,29 @@ class PosyClient:
             delay_s = min(2 * delay_s, LONGEST_RETRY_S)
 
     def _attempt(self) -> str:
-        try:
-            with connect(
-                self._url,
-                proxy=None,
-                compression=None,
-                user_agent_header=None,
-                open_timeout=HANDSHAKE_S,
-                ping_interval=_KEEPALIVE_S,
-                ping_timeout=_KEEPALIVE_S,
-                close_timeout=0.5,
-                max_size=MAX_MESSAGE_BYTES,
-                logger=_SILENT,
-            ) as socket:
-                return self._watch(socket)
-        except ssl.SSLCertVerificationError:
-            return "has a certificate that this computer does not trust"
-        except (OSError, UnicodeError):
-            return "cannot be reached"
-        except (WebSocketException, EOFError, ValueError):
-            return "did not accept a WebSocket connection"
+        with contextlib.ExitStack() as stack:
+            try:
+                socket = stack.enter_context(
+                    connect(
+                        self._url,
+                        proxy=None,
+                        compression=None,
+                        user_agent_header=None,
+                        open_timeout=HANDSHAKE_S,
+                        ping_interval=_KEEPALIVE_S,
+                        ping_timeout=_KEEPALIVE_S,
+                        close_timeout=0.5,
+                        max_size=MAX_MESSAGE_BYTES,
+                        logger=_SILENT,
+                    )
+                )
+            except ssl.SSLCertVerificationError:
+                return "has a certificate that this computer does not trust"
+            except (OSError, UnicodeError):
+                return "cannot be reached"
+            except (WebSocketException, EOFError, ValueError):
+                return "did not accept a WebSocket connection"
+            return self._watch(socket)
 
     def _watch(self, socket: ClientConnection) -> str:
         self.watcher = watcher = Watcher(self._uid, self._token, time.perf_counter())

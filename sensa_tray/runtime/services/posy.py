@@ -61,6 +61,7 @@ class PosyService(Service):
             from sensa_tray.runtime.services.posy_views import describe
 
             snapshot.posy.relay = relay_label(url)
+            snapshot.posy.expected = bool(self._wants or self.context.options.posy_url)
             describe(client, snapshot.posy, time.perf_counter())
 
     def close(self) -> None:
@@ -73,7 +74,7 @@ class PosyService(Service):
             self._wants = frozenset(w for spec in specs if isinstance(spec, PosySpec) for w in spec.wants())
             if (relay := self._chosen_relay()) != self._relay:
                 self.close()
-                self._relay, self._client = relay, self._connect(*relay) if relay[0] else None
+                self._relay, self._client = relay, self._client_for(*relay) if relay[0] else None
             if self._client:
                 self._client.want(self._wants, self.context.settings.current.posy.tier.upper())
 
@@ -85,14 +86,10 @@ class PosyService(Service):
             return given, "", ""
         return given or saved_url, saved.uid, saved.token
 
-    def _connect(self, url: str, uid: str, token: str) -> "PosyClient":
+    def _client_for(self, url: str, uid: str, token: str) -> "PosyClient":
         from sensa_tray.inputs.posy.client import PosyClient
 
-        client = PosyClient(
-            url, uid or f"watcher-{secrets.token_hex(4)}", token, self.context.loop.post_batch
-        )
-        client.start()
-        return client
+        return PosyClient(url, uid or f"watcher-{secrets.token_hex(4)}", token, self.context.loop.post_batch)
 
     def _preview(self, command: PreviewPosy) -> Preview:
         from sensa_tray.runtime.services.posy_views import Previewer
