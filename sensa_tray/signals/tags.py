@@ -13,7 +13,6 @@ ANGLE = ":Angle"
 
 # The source of every shader sample, whoever sent it. It may be combined with the game.
 TILES_SOURCE = "tiles"
-POSY_SOURCE_PREFIX = "posy"
 
 _FRAME_WORDS = {LOCAL: "avatar units", METERS: "metres"}
 _QUANTITY_WORDS = {

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from sensa_tray.signals.computed.filters import Filter
 from sensa_tray.signals.geometry import DegenerateError
 from sensa_tray.signals.node import NEVER, SLACK_S, TICK_S, Reading, Signal
+from sensa_tray.signals.posy_names import SOURCE_PREFIX as POSY_SOURCE_PREFIX
 from sensa_tray.signals.store import MAX_MAGNITUDE
-from sensa_tray.signals.tags import POSY_SOURCE_PREFIX, TILES_SOURCE
+from sensa_tray.signals.tags import TILES_SOURCE
 from sensa_tray.signals.vector import Vector
 
 # A constant, or a signal and its name in the profile.

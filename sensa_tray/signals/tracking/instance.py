@@ -84,9 +84,12 @@ class Instance:
             self._resolve(self._earlier, now_s)
         if now_s >= self._due_s:
             self._hand_on()
+        if self.sample and self.sample.time_s > now_s + SLACK_S:
+            self._lose("its sample is dated in the future")
         if self.sample and now_s >= self._expires_s:
+            # The next sample has begun in time, and only waits for its quiet.
             clock_s = self._burst.clock_s
-            if self._due_s < NEVER and clock_s and self.sample.time_s < clock_s > now_s - LONGEST_WAIT_S:
+            if clock_s is not None and clock_s > max(self.sample.time_s, now_s - LONGEST_WAIT_S):
                 return self._due_s
             self._lose("its samples have stopped coming")
         return min(self._due_s, self._expires_s)
