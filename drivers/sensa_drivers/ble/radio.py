@@ -111,7 +111,8 @@ class Radio:
 
     def _hear(self, device: BLEDevice, data: AdvertisementData) -> None:
         # On Linux any change to a device, even another app's connecting to it, arrives as an advertisement.
-        if _bluez_properties(device).get("Connected"):
+        # The device's own details would not show it: they stay as they were when it was first heard.
+        if sys.platform == "linux" and data.platform_data[1].get("Connected"):
             return
         services = [uuid.lower() for uuid in data.service_uuids]
         name = (data.local_name or device.name or "").rstrip("\0")
@@ -120,12 +121,8 @@ class Radio:
             listener(sighting)
 
 
-def _bluez_properties(device: BLEDevice) -> dict[str, Any]:
-    return dict(device.details.get("props", {})) if isinstance(device.details, dict) else {}
-
-
 def _remembered(device: BLEDevice) -> Advertisement:
-    known = _bluez_properties(device)
+    known = device.details["props"] if sys.platform == "linux" else {}
     marks = {maker: bytes(data) for maker, data in known.get("ManufacturerData", {}).items()}
     return Advertisement(device.name or "", known.get("UUIDs", ()), marks)
 
@@ -135,7 +132,7 @@ def _leave_gui_apartment() -> None:
     if sys.platform == "win32":
         from bleak.backends.winrt.util import uninitialize_sta
 
-        uninitialize_sta()
+        uninitialize_sta()  # type: ignore[no-untyped-call]
 
 
 _radio: Radio | None = None

@@ -407,7 +407,9 @@ def test_a_connection_left_by_a_killed_run_is_taken_back_and_stopped_even_while_
     assert not ble.make_link(toy.address, {}, tmp_path).left_running
 
 
-def test_a_link_that_replaces_another_waits_for_it_to_let_go(bluez, rack, tmp_path):
+def test_a_link_that_replaces_another_waits_for_it_to_let_go(bluez, rack, tmp_path, monkeypatch):
+    # It must be heard within the look that began while it was connected.
+    monkeypatch.setattr(connection, "LOOK_S", 600)
     toy = bluez.add(ble_toys.keon())
     first = rack.add_link(ble.make_link(toy.address, {}, tmp_path))
     first.wait_connected()
