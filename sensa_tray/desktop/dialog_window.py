@@ -56,7 +56,7 @@ def _build(root: tk.Tk, question: dict[str, Any], progress: list[float]) -> tk.W
         button.bind("<Return>", partial(lambda act, _: act(), choose))
         button.pack(fill="x", pady=(em_px // 2, 0))
         focusable.append(button)
-    return focusable[0]
+    return focusable[-1 if question.get("cautious") else 0]
 
 
 def main() -> None:

@@ -49,7 +49,8 @@ class Dialogs:
             list(choices.values())[chosen]()
 
     def confirm(self, text: str, agree: str, dismiss: str = "Cancel") -> bool:
-        return self.choose(text, [agree], dismiss) is not None
+        """For what can make a device move: a stray Enter declines."""
+        return self._show(text, {"choices": [agree], "dismiss": dismiss, "cautious": True}) is not None
 
     def wait(self, text: str, progress: Progress, dismiss: str = "Cancel") -> None:
         """The window goes away by itself when `progress` returns None."""

@@ -1,5 +1,6 @@
 """The small interface that each OS implements, and the choice of OS."""
 
+import math
 import os
 import sys
 from collections.abc import Callable
@@ -50,7 +51,7 @@ class Host:
     """One run's use of the OS. Override what the OS has."""
 
     # The longest that the main thread may go without calling `Tray.show`.
-    refresh_s = 0.25
+    max_wait_s = math.inf
 
     def __init__(self, events: SystemEvents) -> None:
         self.events = events

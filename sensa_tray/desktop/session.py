@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 NO_DISPLAY = "There is no display, so Sensa Tray runs with no tray and no stop key. To stop, run: sensa stop"
 # A pause between two touches should not change the system's timer twice.
 LINGER_S = 5.0
+# Waking up is most of what an idle program costs.
+BUSY_REFRESH_S, IDLE_REFRESH_S = 0.2, 0.5
 
 
 def run(controller: Controller, done: threading.Event, *, headless: bool) -> None:
@@ -69,11 +71,12 @@ class Session:
 
         threading.Thread(target=wake_when_done, name="desktop exit", daemon=True).start()
         while not done.is_set():
-            self.refresh(time.perf_counter())
+            wait_s = self.refresh(time.perf_counter())
             with contextlib.suppress(queue.Empty):
-                self._wakes.get(timeout=self._host.refresh_s)
+                self._wakes.get(timeout=min(wait_s, self._host.max_wait_s))
 
-    def refresh(self, now_s: float) -> None:
+    def refresh(self, now_s: float) -> float:
+        """Returns how long the next refresh can wait."""
         snapshot = self._controller.snapshot()
         if _has_output(snapshot):
             self._live_until_s = now_s + LINGER_S
@@ -87,6 +90,7 @@ class Session:
             self._face.update(snapshot, now_s)
             self._report("tray", self._face.problem)
         self._announcer.update(snapshot, now_s)
+        return BUSY_REFRESH_S if snapshot.hearing or self._live else IDLE_REFRESH_S
 
     def _report(self, topic: Literal["hotkey", "tray"], text: str) -> None:
         if text != self._reported.get(topic, ""):

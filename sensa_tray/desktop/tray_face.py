@@ -9,6 +9,7 @@ from sensa_tray.desktop.login import LoginStart
 from sensa_tray.desktop.menu import DesktopState, build_view
 from sensa_tray.desktop.pairing import is_first_run
 from sensa_tray.desktop.stop_key import StopKey
+from sensa_tray.desktop.view import View
 
 
 class TrayFace:
@@ -16,6 +17,8 @@ class TrayFace:
         self._host, self._actions, self._stop_key = host, actions, stop_key
         self._login = LoginStart()
         self._tray: Tray | None = None
+        self._view: View | None = None
+        self._built_from: tuple[Snapshot, DesktopState] | None = None
         self.dialogs = Dialogs(fall_back=self.notify)
         self.errands = Errands(actions, host, self.dialogs, self._login, stop_key)
 
@@ -25,12 +28,14 @@ class TrayFace:
 
     def update(self, snapshot: Snapshot, now_s: float) -> None:
         desktop = DesktopState(self._stop_key.label, self._login.recent_state(now_s))
-        view = build_view(snapshot, desktop, self._actions, self.errands)
+        if self._view is None or (snapshot, desktop) != self._built_from:
+            self._built_from = snapshot, desktop
+            self._view = build_view(snapshot, desktop, self._actions, self.errands)
         if self._tray is None:
-            self._tray = self._host.open_tray(view)
+            self._tray = self._host.open_tray(self._view)
             if is_first_run(snapshot):
                 self._actions.start(self.errands.pairing.welcome)
-        self._tray.show(view)
+        self._tray.show(self._view)
 
     def notify(self, text: str) -> None:
         if self._tray:

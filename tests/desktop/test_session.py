@@ -17,7 +17,8 @@ pytestmark = pytest.mark.portable
 
 @pytest.fixture
 def host(monkeypatch):
-    host = Mock(refresh_s=3600)
+    host = Mock(max_wait_s=3600)
+    monkeypatch.setattr(session, "IDLE_REFRESH_S", 3600)
     host.open_hotkey.return_value.problem = ""
     monkeypatch.setattr(session, "current_host", lambda events: host)
     return host

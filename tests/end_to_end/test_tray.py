@@ -123,7 +123,7 @@ def test_a_first_run_leads_to_a_paired_device_that_the_menu_manages(desktop, sta
         [device] = app.wait_status(lambda status: status["devices"])["devices"]
         assert device["spec"] == board.spec
         assert not board.lines
-        desktop.answer("Return")  # Test it.
+        desktop.answer("Tab", "Return")  # Test it.
         wait_for(board.motion, "the test")
         desktop.answer("Escape")
 
@@ -166,7 +166,7 @@ def test_the_stop_key_is_changed_and_tested_from_the_menu(desktop, start):
         desktop.click("Settings", "Stop key", "Test the stop key")
         desktop.answer("alt+F7")
         app.wait_status(lambda status: status["stopped"])
-        desktop.answer("Return")  # Resume.
+        desktop.answer("Tab", "Return")  # Resume.
         app.wait_status(lambda status: not status["stopped"])
 
 

@@ -63,7 +63,7 @@ class MacTray:
 
 
 class MacHost(Host):
-    refresh_s = 0.05
+    max_wait_s = 0.05
 
     def open_tray(self, view: View) -> Tray:
         return MacTray()
