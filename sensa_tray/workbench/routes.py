@@ -8,7 +8,7 @@ from aiohttp import web
 
 from sensa_tray.control.api import STATIC_PREFIX
 from sensa_tray.control.controller import Controller
-from sensa_tray.workbench import texts
+from sensa_tray.workbench import glossary, texts
 
 STATIC = Path(__file__).with_name("static")
 
@@ -36,6 +36,7 @@ def add_routes(app: web.Application, controller: Controller) -> None:
         [
             web.get("/", _page),
             web.get(STATIC_PREFIX + "catalogue.json", _catalogue),
+            web.get(STATIC_PREFIX + "glossary.json", _glossary),
             web.get(STATIC_PREFIX + "{name:.+}", _static),
         ]
     )
@@ -47,6 +48,10 @@ async def _page(request: web.Request) -> web.Response:
 
 async def _catalogue(request: web.Request) -> web.Response:
     return _response(msgspec.json.encode(texts.catalogue()), "application/json")
+
+
+async def _glossary(request: web.Request) -> web.Response:
+    return _response(msgspec.json.encode(glossary.for_page()), "application/json")
 
 
 async def _static(request: web.Request) -> web.Response:

@@ -7,11 +7,17 @@ const STATUS_TIMEOUT_MS = 5000;
 // A browser opens six connections to one server. Slow commands must leave one free for Stop.
 const MAX_COMMANDS_AT_ONCE = 3;
 
-/** `message` is translated; `key` names the field at fault, as in "mappings[2].curve". */
+/**
+ * `message` is translated. `key` names the field at fault, as in "mappings[2].curve", and `fault` is the
+ * message without the file and key, for showing at that field.
+ */
 export class ApiError extends Error {
+  offline = false;
+
   constructor(text, key = "") {
     super(say(text));
     this.key = key;
+    this.fault = key ? say(text.split(`${key}: `).at(-1)) : this.message;
   }
 }
 
@@ -21,7 +27,7 @@ async function request(path, options) {
     response = await fetch(path, { headers: { Authorization: `Bearer ${TOKEN}` }, ...options });
     body = await response.json();
   } catch {
-    throw new ApiError(t("shell.offline"));
+    throw Object.assign(new ApiError(t("shell.offline")), { offline: true });
   }
   if (!response.ok) throw new ApiError(body.error, body.key);
   return body;

@@ -73,9 +73,9 @@ export function dialog({ title, body, confirm, danger = false, accept = () => {}
 }
 
 /** Asks for a name. `accept(name)` does the work, so that a refusal can be shown at the field. */
-export function askName({ title, value = "", confirm, accept }) {
+export function askName({ title, text, value = "", confirm, accept }) {
   const input = h("input", { type: "text", value, maxlength: 80, autocomplete: "off" });
-  const body = h("label.field", h("span.label", t("common.name")), input);
+  const body = [text && h("p", text), h("label.field", h("span.label", t("common.name")), input)];
   const asked = dialog({ title, body, confirm, accept: () => accept(input.value.trim()) });
   input.select();
   return asked;

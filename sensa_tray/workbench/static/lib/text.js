@@ -17,6 +17,11 @@ const column = LANGUAGES.indexOf(language);
 
 export const has = (key) => catalogue.has(key);
 
+const keys = [...catalogue.keys()];
+
+/** Where a text stands in the catalogue; last if it is not there. */
+export const rank = (key) => (has(key) ? keys.indexOf(key) : keys.length);
+
 /** t("common.seconds", { count: 3 }) */
 export function t(key, values = {}) {
   if (!has(key)) console.error(`The catalogue has no text ${key}.`);

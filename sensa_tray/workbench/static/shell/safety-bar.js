@@ -36,7 +36,7 @@ export function safetyBar() {
   onStatus((status) => {
     const text = status.stopped ? t("shell.stopped_by", { reason: say(status.stop_reason) }) : say(status.summary);
     showState([status.state, text]);
-    setAttributes(resume, { disabled: !status.stopped, class: status.stopped ? "primary" : "" });
+    setAttributes(resume, { disabled: !status.stopped && !status.paused.length, class: status.stopped ? "primary" : "" });
     setAttributes(activation, { disabled: status.stopped, "aria-pressed": status.spatial_active });
     setText(activation.lastChild, t(status.spatial_active ? "shell.deactivate" : "shell.activate"));
   });

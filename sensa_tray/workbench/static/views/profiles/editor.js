@@ -1,0 +1,89 @@
+// One profile: its outline on the left, and the chosen item's form on the right.
+
+import { shapes } from "../../forms/shapes.js";
+import { send } from "../../lib/api.js";
+import { button } from "../../lib/controls.js";
+import { fill, h, setText, whenChanged } from "../../lib/dom.js";
+import { badge, notice } from "../../lib/panels.js";
+import { say, t } from "../../lib/text.js";
+import { openDraft } from "./draft.js";
+import { mappingForm } from "./mapping-form.js";
+import { outline } from "./outline.js";
+import { Preview } from "./preview.js";
+import { profileForm } from "./profile-form.js";
+import { editAsText, followFile, save } from "./saving.js";
+import { signalForm } from "./signal-form.js";
+
+const PREVIEW_MS = 50;
+const FILE_CHECK_MS = 1500;
+
+export async function mountEditor(root, page, name) {
+  const [draft, described] = await Promise.all([openDraft(name), shapes()]);
+  const preview = new Preview(draft);
+  const [detail, messages, state] = [h(".stack.detail"), h(".stack"), badge()];
+  let form;
+
+  /** What the forms share. `rebuild` is for a change that alters which fields there are. */
+  const editor = {
+    draft, preview, page, shapes: described,
+    changedElsewhere: false,
+    rebuild() {
+      const focused = detail.contains(document.activeElement) && document.activeElement.ariaLabel;
+      const item = draft.selected;
+      form = (item === draft ? profileForm : draft.signals.includes(item) ? signalForm : mappingForm)(editor, item);
+      fill(detail, form.element);
+      if (focused) [...detail.querySelectorAll("[aria-label]")].findLast((each) => each.ariaLabel === focused)?.focus();
+      refresh();
+    },
+    select(item) {
+      draft.selected = item;
+      editor.rebuild();
+    },
+    load(opened) {
+      draft.load(opened);
+      editor.changedElsewhere = false;
+      preview.forget();
+      editor.rebuild();
+    },
+  };
+
+  const revert = async () => editor.load(await send("open_profile", { name }));
+  const discard = button(t("profiles.discard"), revert, { icon: "undo" });
+  const saver = button(t("common.save"), () => save(editor), { icon: "check", look: "primary" });
+  const use = button(t("profiles.use_this"), () => send("use_profile", { name }), { icon: "play" });
+  const [side, hint] = [outline(editor), h("p.muted")];
+  const workspace = h(".workspace", side, detail);
+  root.append(
+    h("header.heading.editing",
+      h("div", h(".row", h("h1", h("a", { href: "#profiles" }, t("shell.nav.profiles")), h("span.muted", " / "), name), state), hint),
+      h(".row", use, discard, saver)),
+    messages, workspace);
+
+  const showMessages = whenChanged(([problem, elsewhere, fault]) => fill(messages,
+    problem && notice(say(problem), "bad", button(t("profiles.edit_text"), () => editAsText(editor))),
+    elsewhere && notice(t("profiles.changed_elsewhere"), "warn", button(t("profiles.load_theirs"), revert)),
+    fault && notice(fault, "bad", button(t("profiles.show"), () => editor.select(preview.error?.item ?? draft)))));
+
+  function refresh() {
+    const { dirty, selected } = draft;
+    const { error } = preview;
+    const inUse = page.status.profile === name;
+    const atField = error?.item === selected && form.fields.has(error.field);
+    for (const [key, field] of form.fields) field.fail(atField && key === error.field ? error.message : "");
+    showMessages([draft.problem, editor.changedElsewhere, error && !atField && error.message]);
+    if (dirty) state.set(t("profiles.unsaved"), "warn");
+    else state.set(inUse ? t("profiles.in_use") : "", "good");
+    setText(hint, t(dirty || !inUse ? "profiles.preview_only" : "profiles.edits_are_previewed"));
+    discard.disabled = saver.disabled = !dirty;
+    use.hidden = inUse;
+    use.disabled = dirty || Boolean(draft.problem);
+    workspace.hidden = Boolean(draft.problem);
+    side.refresh();
+    form.refresh();
+  }
+
+  await preview.check();
+  editor.rebuild();
+  page.every(PREVIEW_MS, () => preview.advance().then(refresh));
+  page.every(FILE_CHECK_MS, () => followFile(editor));
+}

@@ -1,0 +1,86 @@
+// The list of profiles, and what can be done to a whole file.
+
+import { send } from "../../lib/api.js";
+import { button } from "../../lib/controls.js";
+import { h, keyedList } from "../../lib/dom.js";
+import { askName, dialog, toast } from "../../lib/feedback.js";
+import { asBase64, download, pickFile } from "../../lib/files.js";
+import { badge, card, heading, notice } from "../../lib/panels.js";
+import { say, t } from "../../lib/text.js";
+import { drafts } from "./draft.js";
+import { editProfile } from "./links.js";
+
+const REFRESH_MS = 400;
+const MAX_UPLOAD_BYTES = 1_000_000;
+
+export async function mountLibrary(root, page) {
+  const list = h(".grid.library");
+  const keyOf = (summary) => JSON.stringify([summary, summary.name === page.status.profile]);
+  const showList = keyedList(list, keyOf, (summary) => profileCard(summary, summary.name === page.status.profile, refresh));
+  const refresh = async () => showList(await send("list_profiles"));
+  root.append(
+    heading(t("shell.nav.profiles"), t("profiles.lead"),
+      button(t("profiles.import"), () => upload().then(refresh), { icon: "upload" }),
+      button(t("profiles.new"), () => create(""), { icon: "plus", look: "primary" })),
+    list);
+  await refresh();
+  page.every(REFRESH_MS, refresh);
+}
+
+function profileCard({ name, description, problem, built_in: builtIn, hides_built_in: hides }, inUse, refresh) {
+  const small = (key, iconName, action) => button(t(key), () => action(name).then(refresh), { icon: iconName, look: "quiet" });
+  const marks = [
+    inUse && badge(t("profiles.in_use"), "good"),
+    drafts.get(name)?.dirty && badge(t("profiles.unsaved"), "warn"),
+    builtIn && badge(t("profiles.built_in")),
+    hides && badge(t("profiles.customised"), "accent"),
+  ];
+  const element = card({ title: name, actions: marks },
+    problem ? notice(say(problem), "bad") : h("p.muted.grow", say(description) || t("profiles.no_description")),
+    h(".row",
+      button(t("profiles.use"), () => send("use_profile", { name }), { icon: "play", disabled: inUse || Boolean(problem) }),
+      button(t("profiles.edit"), () => editProfile(name), { icon: "edit" })),
+    h(".row.file-actions",
+      small("profiles.copy", "copy", create), small("profiles.export", "download", exportFile),
+      !builtIn && [small("common.rename", null, rename), small("common.delete", null, remove)]));
+  element.classList.toggle("in-use", inUse);
+  return element;
+}
+
+function create(original) {
+  return askName({
+    title: original ? t("profiles.copy_title", { name: original }) : t("profiles.new"),
+    value: original ? t("profiles.copy_name", { name: original }) : t("profiles.new_name"),
+    confirm: t("profiles.create"),
+    accept: (name) => send("create_profile", { name, copy_of: original }).then(() => editProfile(name)),
+  });
+}
+
+function rename(name) {
+  const accept = async (newName) => {
+    await send("rename_profile", { name, new_name: newName });
+    const draft = drafts.get(name);
+    drafts.delete(name);
+    if (draft) drafts.set(newName, Object.assign(draft, { name: newName }));
+  };
+  return askName({ title: t("profiles.rename_title", { name }), value: name, confirm: t("common.rename"), accept });
+}
+
+function remove(name) {
+  const accept = () => send("delete_profile", { name }).then(() => drafts.delete(name));
+  const body = h("p", t("profiles.delete_text", { name }));
+  return dialog({ title: t("profiles.delete_title", { name }), body, confirm: t("common.delete"), danger: true, accept });
+}
+
+async function exportFile(name) {
+  download(`${name}.toml`, (await send("open_profile", { name })).text);
+}
+
+async function upload() {
+  const file = await pickFile(".toml,.json,.txt", MAX_UPLOAD_BYTES);
+  if (!file) return;
+  const { profile, done, skipped } = await send("upload_profile", { file_name: file.name, content: await asBase64(file) });
+  const title = t("profiles.imported", { name: profile });
+  if (!done.length && !skipped.length) toast(title);
+  else dialog({ title, body: [done.map((text) => notice(say(text), "good")), skipped.map((text) => notice(say(text), "warn"))] });
+}

@@ -1,0 +1,88 @@
+// One signal, of any kind.
+
+import { namesLike, parameterNames, partPaths } from "../../forms/offers.js";
+import { choices, fieldOf, partLabel } from "../../forms/shapes.js";
+import { button, select, textInput } from "../../lib/controls.js";
+import { h, setText } from "../../lib/dom.js";
+import { number } from "../../lib/format.js";
+import { card, field } from "../../lib/panels.js";
+import { livePlot } from "../../lib/plot.js";
+import { has, say, t } from "../../lib/text.js";
+import { itemForm } from "./item-form.js";
+
+const optionalText = (key) => (has(key) ? t(key) : "");
+
+export function signalForm(editor, signal) {
+  const { draft, preview, shapes } = editor;
+  const kinds = fieldOf(shapes.profile, "signals").item.options;
+  const table = kinds.find((each) => each.tag === signal.values.kind);
+  const form = itemForm(editor, signal, table.tag, table);
+
+  const changeKind = (tag) => {
+    const needed = kinds.find((each) => each.tag === tag).fields.filter((shape) => shape.required);
+    const first = ({ key, values }) => [key, values ? choices(key, values)[0][0] : ""];
+    signal.values = { kind: tag, ...Object.fromEntries(needed.map(first)) };
+    editor.rebuild();
+  };
+  const options = choices("kind", kinds.map(({ tag }) => tag));
+  const kind = field(t("profiles.kind"), select(t("profiles.kind"), options, table.tag, changeKind), optionalText(`choices.kind_help.${table.tag}`));
+  const fields = form.rest(hintsFor(editor, signal), unusedKeys(shapes.operations, signal));
+  const operation = optionalText(`choices.op_help.${signal.values.op}`);
+  if (operation) form.fields.get("op").append(h("p.help", operation));
+
+  const [reading, plot] = [h("p.muted"), livePlot(t("profiles.live"))];
+  const remove = button(t("common.remove"), () => (draft.remove(signal), editor.rebuild()), { icon: "trash", look: "quiet" });
+  const element = [
+    card({ title: t("profiles.signal"), lead: t("profiles.signal_lead"), actions: remove },
+      form.warnings, h(".form", nameField(draft, signal), kind, fields)),
+    card({ title: t("profiles.live"), actions: reading }, plot),
+  ];
+  const refresh = () => {
+    const values = preview.valuesOf(signal);
+    const reason = preview.live?.reasons[signal.name];
+    form.refreshWarnings();
+    setText(reading, reason ? t("profiles.no_value", { reason: say(reason) }) : Object.values(values).map((value) => number(value)).join(", "));
+    plot.add(values);
+  };
+  return { element, fields: form.fields, refresh };
+}
+
+function nameField(draft, signal) {
+  const input = textInput(t("common.name"), signal.name, (typed) => {
+    const name = typed.trim();
+    const usable = name && !draft.signals.some((other) => other !== signal && other.name === name);
+    element.fail(usable ? "" : t("profiles.name_taken"));
+    if (usable) draft.renameSignal(signal, name);
+  });
+  const element = field(t("common.name"), input);
+  return element;
+}
+
+/** The keys of other operations, unless the file gives them a value. */
+function unusedKeys(operations, { values }) {
+  if (values.kind !== "computed") return [];
+  return Object.values(operations).flat().filter((key) => !operations[values.op].includes(key) && !(key in values));
+}
+
+function hintsFor(editor, signal) {
+  const parts = { offers: () => partPaths(editor.page.status), labelOf: partLabel };
+  const others = () => {
+    const own = Object.keys(editor.preview.valuesOf(signal));
+    const names = [...editor.draft.signals.map((each) => each.name), ...editor.preview.readings];
+    return names.filter((name) => name !== signal.name && !own.includes(name));
+  };
+  const changeOperation = () => {
+    const { operations } = editor.shapes;
+    for (const key of Object.values(operations).flat()) if (!operations[signal.values.op].includes(key)) delete signal.values[key];
+    editor.rebuild();
+  };
+  return {
+    parameter: { path: { offers: parameterNames } },
+    ogb: { path: { ...parts, replaces: "*" }, exclude: parts },
+    track: { path: { offers: namesLike(/^(Sensa\/(?:SPS|Contact|Shader)\/[^/]+)\//) } },
+    contact: { path: { offers: namesLike(/^(.+?)_(?:Sender|PointSeparation|ProximitySpeed)/) } },
+    raycast: { path: { offers: namesLike(/^(.+)_Hit$/) } },
+    posy: { path: { offers: namesLike(/^Posy\/([^/]+\/[^/]+)/) } },
+    computed: { op: { after: changeOperation }, inputs: { offers: others } },
+  }[signal.values.kind];
+}
