@@ -12,8 +12,7 @@ from sensa_tray.signals.spec import Builder, SignalSpec, SpecError, View, sugges
 from sensa_tray.signals.store import Entry
 from sensa_tray.signals.tags import ANGLE, BASIS, VELOCITY
 from sensa_tray.signals.tracking.instance import Sample
-from sensa_tray.signals.tracking.marker_frame import POSE
-from sensa_tray.signals.tracking.signal import TrackedNumber, TrackedVector
+from sensa_tray.signals.tracking.signal import VECTORS, TrackedNumber, TrackedVector
 from sensa_tray.signals.tracking.tracker import SampleNode
 
 Metric = Literal[
@@ -26,11 +25,6 @@ UNHEARD = "no pose has come from its Posy peer"
 STALE = "its Posy peer's pose is stale"
 UNSENT = "its Posy peer does not send it"
 
-_VECTORS = {
-    "position": {part: part for part in "xyz"},
-    **{name: {part: f"{name}_{part}" for part in "xyz"} for name in ("velocity", "right", "forward")},
-    "pose": {metric: metric for metric in POSE},
-}
 _QUANTITIES = {"velocity": VELOCITY, "speed": VELOCITY, "right": BASIS, "forward": BASIS, "angle": ANGLE}
 
 
@@ -63,12 +57,12 @@ class PosySpec(SignalSpec, tag="posy", frozen=True, kw_only=True):
             hint = suggestion(name, names.JOINTS)
             fix = hint if hint.endswith("?") else "Use one of the angle metrics."
             raise SpecError("path", f'"{name}" is no standard bone, and an extra bone has only angles. {fix}')
-        fields = _VECTORS[metric].values() if metric in _VECTORS else [metric]
+        fields = VECTORS[metric].values() if metric in VECTORS else [metric]
         return [Want(peer, name, field) for field in fields]
 
     def build(self, builder: Builder, view: View) -> TrackedNumber | TrackedVector:
         node, metric = PeerSamples(self.wants()), self.metric or ""
-        return TrackedVector(node, _VECTORS[metric]) if metric in _VECTORS else TrackedNumber(node, metric)
+        return TrackedVector(node, VECTORS[metric]) if metric in VECTORS else TrackedNumber(node, metric)
 
 
 class PeerSamples(SampleNode):

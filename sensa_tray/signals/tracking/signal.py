@@ -20,7 +20,7 @@ Metric = Literal[
 
 DEFAULT_TIMEOUT_MS = 1000.0
 # For each vector, the metric behind each of its components.
-_VECTORS = {
+VECTORS = {
     "position": {part: part for part in "xyz"},
     **{name: {part: f"{name}_{part}" for part in "xyz"} for name in ("velocity", "right", "forward")},
     "pose": {metric: metric for metric in POSE},
@@ -50,8 +50,8 @@ class TrackSpec(SignalSpec, tag="track", frozen=True, kw_only=True):
         if self.metric in node.tags:
             return TrackedNumber(node, self.metric)
         if _has_vector(node, self.metric):
-            return TrackedVector(node, _VECTORS[self.metric])
-        offered = dict.fromkeys([*node.tags, *(name for name in _VECTORS if _has_vector(node, name)), "pose"])
+            return TrackedVector(node, VECTORS[self.metric])
+        offered = dict.fromkeys([*node.tags, *(name for name in VECTORS if _has_vector(node, name)), "pose"])
         raise SpecError(
             "metric",
             f'a {target.family.title} tracker has no "{self.metric}". Choose from: {", ".join(offered)}.',
@@ -69,7 +69,7 @@ class TrackSpec(SignalSpec, tag="track", frozen=True, kw_only=True):
 
 
 def _has_vector(node: SampleNode, name: str) -> bool:
-    return name in _VECTORS and all(metric in node.tags for metric in _VECTORS[name].values())
+    return name in VECTORS and all(metric in node.tags for metric in VECTORS[name].values())
 
 
 class TrackedNumber(Signal):
