@@ -3,6 +3,7 @@
 import click
 
 from sensa_tray.cli import support
+from sensa_tray.cli.profile_import import import_profile
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import BUILT_IN, ProfileLibrary
 from sensa_tray.config.profile import load_profile
@@ -16,6 +17,9 @@ from sensa_tray.errors import BadInputError
 @click.group()
 def profile() -> None:
     """List, choose, check and import profiles."""
+
+
+profile.add_command(import_profile)
 
 
 @profile.command("list")

@@ -32,10 +32,10 @@ class History:
             if indices and name:
                 names[indices[0]] = name
                 kinds = self._kinds.setdefault(indices[0], {})
-                for index, feature in _table(device, "DeviceFeatures").items():
+                for key, feature in _table(device, "DeviceFeatures").items():
                     kind = next((kind for kind in _ROLES if kind in _table(feature, "Output")), None)
-                    if kind and re.fullmatch("[0-9]{1,9}", index):
-                        kinds.setdefault(int(index), kind)
+                    if kind and re.fullmatch("[0-9]{1,9}", key):
+                        kinds.setdefault(int(key), kind)
                 kinds[indices[1]] = str(entry["intiface"].get("selectedOutput"))
         for index, name in sorted(names.items()):
             # As the Buttplug driver numbers devices that share a name.

@@ -137,7 +137,7 @@ def _parse(text: str, label: str) -> _Config:
     version = raw.get("version") if isinstance(raw, dict) else None
     if isinstance(version, int | float) and version > NEWEST_VERSION:
         raise BadInputError(
-            f"{label} is of version {version}, and Sensa Tray reads up to {NEWEST_VERSION}. Update Sensa Tray."
+            f"{label} is of version {version}, and Sensa Tray reads up to {NEWEST_VERSION}. Update it."
         )
     if version is None or "outputs" not in raw:
         raise BadInputError(f'{label} lacks "version" or "outputs". Choose OscGoesBrrr\'s config.json.')

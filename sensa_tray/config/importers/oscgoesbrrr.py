@@ -92,8 +92,7 @@ def _carry_over(setup: Setup, profile: ProfileText, changes: SettingsChanges) ->
         elif not is_off:
             if not output.is_default:
                 setup.skipped.append(
-                    f"{output.id}: its device is not named in a backendData.json beside the file, so its links "
-                    "drive every device."
+                    f"{output.id}: the name of this device is not known, so its links drive every device."
                 )
             profile.add(output, None)
             changes.pair_server()

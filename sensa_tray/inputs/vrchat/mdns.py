@@ -4,8 +4,15 @@ import asyncio
 from collections.abc import Callable
 
 import ifaddr
-from zeroconf import DNSOutgoing, DNSQuestion  # type: ignore[attr-defined]  # isort: skip
-from zeroconf import DNSQuestionType, Error, IPVersion, ServiceStateChange, Zeroconf
+from zeroconf import (  # type: ignore[attr-defined]
+    DNSOutgoing,
+    DNSQuestion,
+    DNSQuestionType,
+    Error,
+    IPVersion,
+    ServiceStateChange,
+    Zeroconf,
+)
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from sensa_tray.inputs.vrchat.tree import GAME_NAME_PREFIX
