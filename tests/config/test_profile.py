@@ -13,6 +13,7 @@ from sensa_tray.config.profile import load_profile, parse_profile
 from sensa_tray.config.profile_warnings import warnings
 from sensa_tray.errors import BadInputError
 from tests.rigs.bench import Bench
+from tests.rigs.fuzzing import replace_any_value
 
 pytestmark = pytest.mark.portable
 
@@ -141,26 +142,11 @@ def test_a_name_cannot_leave_the_folder_or_upset_windows(home, name):
         ProfileLibrary(Home(home)).user_path(name)
 
 
-VALUES = st.recursive(
-    st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | st.sampled_from(["*", "depth", "x"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=4), inner, max_size=2),
-    max_leaves=6,
-)
-
-
-def places(table):
-    for key, value in table.items() if isinstance(table, dict) else enumerate(table):
-        yield table, key
-        if isinstance(value, dict | list):
-            yield from places(value)
-
-
 @settings(max_examples=300)
-@given(st.sampled_from(sorted(BUILT_IN.glob("*.toml"))), VALUES, st.data())
-def test_any_value_under_any_key_loads_and_runs_or_is_refused(path, value, data):
+@given(st.sampled_from(sorted(BUILT_IN.glob("*.toml"))), st.data())
+def test_any_value_under_any_key_loads_and_runs_or_is_refused(path, data):
     raw = tomlkit.parse(files.read_text(path)).unwrap()
-    table, key = data.draw(st.sampled_from(list(places(raw))))
-    table[key] = value
+    replace_any_value(raw, data)
     try:
         bench = Bench(tomlkit.dumps(raw))
     except BadInputError as error:

@@ -1,14 +1,25 @@
 import errno
 import os
+import tomllib
+from pathlib import Path
 
 import pytest
+import tomlkit
+from hypothesis import given
+from hypothesis import strategies as st
 
+from sensa_tray.config import document
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
-from sensa_tray.config.settings import SettingsFile
+from sensa_tray.config.settings import SETTINGS_FORMAT, Settings, SettingsFile
 from sensa_tray.errors import BadInputError, SensaError
+from tests.rigs.fuzzing import replace_any_value
 
 pytestmark = pytest.mark.portable
+
+EVERY_KEY = (Path(__file__).parents[1] / "fixtures" / "format-1" / "settings.toml").read_text(
+    encoding="utf-8"
+)
 
 
 @pytest.fixture
@@ -88,3 +99,22 @@ def test_an_unreadable_saved_stop_means_stopped_and_can_be_cleared(home, content
     assert "could not be read" in saved.reason()
     saved.clear()
     assert saved.reason() is None
+
+
+@given(st.data())
+def test_any_value_under_any_key_loads_or_is_refused(data):
+    raw = tomllib.loads(EVERY_KEY)
+    replace_any_value(raw, data)
+    try:
+        loaded = document.parse(tomlkit.dumps(raw), Settings, SETTINGS_FORMAT, "settings.toml")
+    except BadInputError as error:
+        assert str(error).startswith("settings.toml: ")
+    else:
+        assert 0.1 <= loaded.source_timeout_s <= 600
+        assert all(1 <= device.strength <= 100 for device in loaded.devices.values())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_file_as_notepad_saves_it_reads_the_same(path, encoding):
+    path.write_bytes(EVERY_KEY.replace("= true", "= True").replace("\n", "\r\n").encode(encoding))
+    assert SettingsFile(path).require() == document.parse(EVERY_KEY, Settings, SETTINGS_FORMAT, "")
