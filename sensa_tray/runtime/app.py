@@ -64,7 +64,7 @@ class Runtime:
             commands.Show: lambda _: self._notify("show", "Sensa Tray is already running."),
             commands.WorkbenchUrl: lambda _: self.workbench_url,
             commands.Suspend: self._suspend,
-            commands.Wake: lambda _: self._loop.post(Lost(), Pause(_ASLEEP, False)),
+            commands.Wake: lambda _: self._wake(),
             commands.ReportProblem: lambda report: self._face_problems.update({report.topic: report.text}),
         }
         for service in self._services:
@@ -97,6 +97,9 @@ class Runtime:
         try:
             result = handler(command)
             if isinstance(command, commands.Resume):
+                # No wake message follows a logoff that another program vetoes.
+                if _ASLEEP in self._loop.engine.permit.pauses:
+                    self._wake()
                 for service in self._services:
                     service.resumed()
                 self._loop.settle()
@@ -152,6 +155,9 @@ class Runtime:
         # First, so that no step under way restarts a device after its stop.
         self._loop.settle(0.2)
         self._stop_outputs(_ASLEEP, _STOP_WAIT_S)
+
+    def _wake(self) -> None:
+        self._loop.post(Lost(), Pause(_ASLEEP, False))
 
     def _stop_outputs(self, reason: str, wait_s: float) -> None:
         for service in self._services:

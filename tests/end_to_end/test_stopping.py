@@ -154,12 +154,13 @@ def test_ending_the_program_stops_the_device_and_does_not_latch(home, board, end
     assert not (home / "run" / "latch").exists()
 
 
-def test_suspend_stops_and_old_values_do_not_return_on_waking(home, board):
+@pytest.mark.parametrize("ending", ["wake", "resume"])
+def test_suspend_stops_and_old_values_do_not_return_on_waking(home, board, ending):
     with vibrating(home, board) as app:
         asked_s = time.perf_counter()
         app.send("suspend")
         stopped_s = wait_stopped(board, asked_s)
-        app.send("wake")
+        app.send(ending)
         status = app.wait_status(lambda status: not status["paused"] and status["hearing"])
         assert (status["channels"]["vibrate"], board.motion(stopped_s)) == (None, [])
 
