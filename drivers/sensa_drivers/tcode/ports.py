@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 
-from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from sensa_drivers.errors import DeviceError, Fault
@@ -27,6 +26,11 @@ _FACTORY_SERIAL_NUMBERS = {"", "0", "0001"}
 
 
 def listed() -> Sequence[ListPortInfo]:
+    try:
+        from serial.tools import list_ports
+    except (ImportError, AttributeError):
+        # Wine lacks a function that pyserial looks up. A port can still be opened by its name.
+        return []
     return list_ports.comports()
 
 

@@ -1,5 +1,6 @@
 import logging
 import socket
+import sys
 import threading
 import time
 
@@ -36,6 +37,7 @@ def wait_restarted(server, since_s):
     assert server.levels(since_s=greeted_s)[0] == 0
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="jsonschema does not load under Wine")
 def test_every_message_fits_the_official_schema():
     everything = record(
         0, "Toy", ("Vibrate", "Oscillate", "Constrict"), linear=True, rotate=True, battery=True
