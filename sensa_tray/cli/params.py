@@ -12,9 +12,7 @@ from sensa_tray.cli.console import printable
 from sensa_tray.cli.keys import typed_keys
 from sensa_tray.control.commands import ListParameters
 from sensa_tray.control.game import ListAvatarParameters
-from sensa_tray.errors import BadInputError
-from sensa_tray.signals.patterns import Pattern, bare, canonical
-from sensa_tray.signals.spec import SpecError
+from sensa_tray.signals.patterns import bare, canonical
 
 Row = dict[str, Any]
 
@@ -33,12 +31,9 @@ _ESCAPE, _BACKSPACES = "\x1b", "\b\x7f"
 def params(pattern: str, once: bool, as_json: bool) -> None:
     """Show the avatar's parameters, live.
 
-    PATTERN is part of a name, or a pattern such as OGB/**. While the table is shown, type to change it.
+    PATTERN is part of a name, in which * is any text. While the table is shown, type to change it.
     """
-    try:
-        rows = matching(_fetch(), pattern)
-    except SpecError as error:
-        raise BadInputError(f"The pattern {error.fault}") from error
+    rows = matching(_fetch(), pattern)
     if as_json:
         support.echo_json(rows)
     elif once or not sys.stdout.isatty():
@@ -49,20 +44,12 @@ def params(pattern: str, once: bool, as_json: bool) -> None:
 
 
 def matching(rows: list[Row], search: str) -> list[Row]:
-    """In any letter case. Raises SpecError."""
-    search = bare(search).lower()
-    if "*" in search or ";" in search:
-        pattern = Pattern(search)
-        # A * that is not a whole segment is no wildcard in a profile, but people expect it of a search.
-        pieces = canonical(search).split("*")
-        loose = any("*" in segment and segment.strip("*") for segment in search.split("/")) or search == "*"
-        return [
-            row
-            for row in rows
-            if pattern.matches(name := canonical(row["name"].lower()))
-            or (loose and _holds_in_order(name, pieces))
-        ]
-    return [row for row in rows if canonical(search) in canonical(row["name"].lower())]
+    """In any letter case. Looser than a profile's pattern: * is any text, and a part of a name is enough."""
+    alternatives = [bare(each.strip()) for each in search.split(";") if each.strip()] or [""]
+    wanted = [canonical(each).lower().replace("**/", "*").split("*") for each in alternatives]
+    return [
+        row for row in rows if any(_holds_in_order(canonical(row["name"]).lower(), each) for each in wanted)
+    ]
 
 
 def _holds_in_order(name: str, pieces: list[str]) -> bool:
@@ -88,7 +75,14 @@ def _cells(row: Row) -> tuple[str, ...]:
     shown = "-" if value is None else f"{value:.4f}" if row["type"] == "float" else str(value).lower()
     notes = ", ".join(note for note in ("used", "stale") if row[note])
     changed = "not heard" if age_s is None else f"{age_s:.0f} s ago"
-    return printable(row["name"].replace("\n", "\\n")), shown, row["type"], changed, row["source"], notes
+    return (
+        printable(row["name"].replace("\n", "\\n")),
+        shown,
+        row["type"],
+        changed,
+        printable(row["source"]),
+        notes,
+    )
 
 
 def _nothing(search: str) -> str:
@@ -107,7 +101,7 @@ def _print(rows: list[Row], search: str) -> None:
 def _show_live(search: str) -> None:
     from rich.live import Live
 
-    fetched_s, rows = 0.0, list[Row]()
+    fetched_s = 0.0
     with typed_keys() as read_keys, Live(screen=True, auto_refresh=False) as live:
         while (keys := read_keys()) != _ESCAPE:
             # Arrow keys come as a sequence that starts with Escape.
@@ -115,8 +109,7 @@ def _show_live(search: str) -> None:
                 search = search[:-1] if key in _BACKSPACES else search + key * key.isprintable()
             if keys or time.perf_counter() > fetched_s + _REFRESH_S:
                 fetched_s = time.perf_counter()
-                with contextlib.suppress(SpecError):
-                    rows = matching(_fetch(), search)
+                rows = matching(_fetch(), search)
                 live.update(_picture(rows, search, live.console.height), refresh=True)
             time.sleep(_FRAME_S)
 

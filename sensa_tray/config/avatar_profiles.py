@@ -1,7 +1,5 @@
 """Which profile an avatar calls for."""
 
-import contextlib
-
 from sensa_tray.config import files
 from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.config.profile import Profile, parse_profile
@@ -27,13 +25,18 @@ class AvatarFollower:
         return None if (wanted or usual) == choice else wanted or usual
 
     def _profile_for(self, avatar_id: str) -> str | None:
+        faulty = None
         for name, path in self._library.paths().items():
-            with contextlib.suppress(BadInputError):
+            text = ""
+            try:
                 text = files.read_text(path)
                 # Searched first, because loading a profile can be slow.
                 if avatar_id.lower() in text.lower() and _lists(parse_profile(text, path).profile, avatar_id):
                     return name
-        return None
+            except BadInputError:
+                faulty = faulty or (name if text else None)
+        # Choosing it fails with a message, where passing it over would say nothing.
+        return faulty
 
 
 def _lists(profile: Profile, avatar_id: str) -> bool:

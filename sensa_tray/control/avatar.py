@@ -22,6 +22,12 @@ def reads_contacts(loaded: LoadedProfile) -> bool:
     return any(isinstance(spec, OgbSpec) for spec in loaded.profile.signals.values())
 
 
+def needs_switches(loaded: LoadedProfile) -> bool:
+    """The receivers are off until switched on, whichever kind of signal reads them."""
+    names = (name for named in loaded.plan.named.values() for name in named)
+    return reads_contacts(loaded) or any(name.startswith(("OGB/", "*")) for name in names)
+
+
 def assess_avatar(
     loaded: LoadedProfile,
     *,
@@ -46,11 +52,17 @@ def assess_avatar(
             and ((needed and name in parts) or any(p.matches(name) for each in wanted.values() for p in each))
         ]
     lacking = [path for path, each in wanted.items() if not any(p.matches(n) for p in each for n in names)]
+    # It exists only on such avatars, and the tree may misreport its value.
+    disabled = bool(values.get(HAPTICS_DISABLED)) or (
+        HAPTICS_DISABLED in names
+        and HAPTICS_DISABLED not in heard
+        and all(part.kind == "zone" for part in parts.values())
+    )
     return AvatarStatus(
         listed=bool(listed),
         parts=tuple(sorted({f"{part.kind}/{part.id}" for part in parts.values()})[:_MAX_NAMES]),
         parts_needed=needed,
-        haptics_disabled=bool(values.get(HAPTICS_DISABLED)),
+        haptics_disabled=disabled,
         sps_version=max((int(found[1]) for n in names if (found := _VERSION_MARKER.fullmatch(n))), default=0),
         missing=tuple(lacking[:_MAX_NAMES]) if listed else (),
         unconfigured=tuple(sorted(unconfigured)[:_MAX_NAMES]),

@@ -135,10 +135,8 @@ def _osc(game: GameStatus) -> Check:
         case "off":
             return Check("osc", state, f"OSC is off in VRChat. {_ENABLE_OSC}")
         case "failed":
-            text = (
-                f"VRChat could not start OSC. Close what is using UDP port {game.game_port}, and restart it."
-            )
-            return Check("osc", state, text)
+            fix = f"Close the program that uses UDP port {game.game_port}, and restart VRChat."
+            return Check("osc", state, f"VRChat could not start OSC. {fix}")
     return Check("osc", "unknown", "It is not known whether OSC is on in VRChat.")
 
 
@@ -182,7 +180,9 @@ def _traffic(game: GameStatus) -> Check:
 
 
 def _avatar(avatar: AvatarStatus) -> list[Check]:
-    found = [_contacts(avatar)]
+    called = f' "{avatar.name}"' if avatar.name else ""
+    found = [Check("avatar", "ok", f"The avatar{called} has the id {avatar.id}")] if avatar.id else []
+    found.append(_contacts(avatar))
     if avatar.parts_needed and avatar.sps_version > NEWEST_SPS_VERSION:
         text = (
             f"This avatar's SPS format ({avatar.sps_version}) is newer than Sensa Tray knows "

@@ -29,6 +29,13 @@ def face_tracker():
         yield udp
 
 
+def listening(app, protocol):
+    lines = subprocess.run(["ss", "-Hlnp", protocol], capture_output=True, text=True).stdout.splitlines()
+    ours = [line.split()[3] for line in lines if f"pid={app.process.pid}," in line]
+    assert ours
+    return ours
+
+
 @in_namespace
 def test_the_game_starts_last_dies_in_mid_touch_and_restarts_on_new_ports(home):
     with discovering(home) as app, face_tracker():
@@ -63,6 +70,7 @@ def test_the_game_starts_first_and_sends_everything_twice_by_the_lan_address(hom
                 touch(app, game, step / 16)
             rows = [row for row in app.send("list_parameters") if row["name"] == TOUCH and not row["stale"]]
             assert len(rows) == 1
+            assert not any(address.startswith(("0.0.0.0", THIS_HOST)) for address in listening(app, "--tcp"))
 
 
 @in_namespace
@@ -106,6 +114,19 @@ def test_another_machines_game_is_ignored_until_it_is_allowed(home):
 
 
 @in_namespace
+def test_without_mdns_the_fixed_port_is_still_left_alone_until_the_game_runs(home, tmp_path):
+    write_settings(home, f"[vrchat]\ndata_folder = {json.dumps(str(tmp_path))}")
+    with socket.socket(type=socket.SOCK_DGRAM) as selfish_responder:
+        selfish_responder.bind(("", 5353))
+        with discovering(home) as app, VRChat({TOUCH: 0.0}) as game:
+            app.wait_status(lambda status: status["game"]["discovery"] == "failed")
+            holds_for(lambda: app.status()["game"]["ports"] == [19001], 0.6)
+            (tmp_path / "output_log_1.txt").write_text(f"of type OSCQuery on {game.http_port}\n")
+            game.send_to(9001)
+            touch(app, game, 0.5)
+
+
+@in_namespace
 def test_with_discovery_off_the_fixed_port_is_used_and_nothing_is_announced(home):
     write_settings(home, "[vrchat]\ndiscovery = false")
     with VRChat({TOUCH: 0.0}) as game:
@@ -113,7 +134,6 @@ def test_with_discovery_off_the_fixed_port_is_used_and_nothing_is_announced(home
         with discovering(home) as app:
             game.send_to(9001)
             touch(app, game, 0.5)
-            listening = subprocess.run(["ss", "-Hlnup"], capture_output=True, text=True).stdout.splitlines()
-            ours = [line.split()[3] for line in listening if f"pid={app.process.pid}," in line]
+            ours = listening(app, "--udp")
             assert "127.0.0.1:9001" in ours and not any(address.endswith(":5353") for address in ours)
             assert not game.programs and not game.asked

@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from tests.rigs.app import App, datagram, sensa
+from tests.rigs.buttplug_faulty import FaultyButtplug, record
 from tests.rigs.vrchat import VRChat, write_avatar_file
 from tests.rigs.vrchat_app import TOUCH, attached, holds_for, touch, vibration, wait_vibration, write_settings
 from tests.rigs.waiting import wait_for
@@ -43,6 +44,7 @@ def test_a_still_contact_lasts_a_crash_ends_it_and_a_restart_revives_nothing(hom
             restarted.send_to(app.game.osc_port)
             restarted.send("VelocityX", 0.5)
             wait_vibration(app, 0.0)
+            app.wait_status(lambda status: status["game"]["avatar"]["parts"] == ["zone/Other"])
 
 
 def test_answers_do_not_vouch_for_another_program(home):
@@ -86,10 +88,8 @@ def test_stopping_pausing_and_the_menu_from_inside_the_game(home):
     menu = "\n".join(
         f'{key} = "Sensa/{key}"' for key in ("resume", "intensity", "profile", "stopped", "level")
     )
-    write_settings(
-        home,
-        f'[avatar_menu]\n{menu}\nprofiles = ["gentle"]\n[vrchat]\nstop_gesture = "rock"\nstop_gesture_s = 0.25',
-    )
+    gesture = 'stop_gesture = "rock"\nstop_gesture_s = 0.25'
+    write_settings(home, f'[avatar_menu]\n{menu}\nprofiles = ["gentle"]\n[vrchat]\n{gesture}')
     with VRChat({TOUCH: 0.0}) as game, attached(home, game) as app:
         touch(app, game, 0.5)
         wait_for(lambda: ("Sensa/level", 0.5) in game.written(), "the level")
@@ -127,6 +127,44 @@ def test_stopping_pausing_and_the_menu_from_inside_the_game(home):
         app.wait_status(lambda status: status["stopped"])
 
 
+def test_the_menu_activates_and_its_toggle_follows_and_writes_have_the_avatars_types(home):
+    write_settings(
+        home, '[avatar_menu]\nstop = "Halt"\nactivate = "Arm"\nbattery = "Charge"\nstopped = "Off"'
+    )
+    values = {TOUCH: 0.0, "Arm": False, "Charge": 0, "Off": 0.0}
+    with (
+        FaultyButtplug(record(0, "Toy", battery=True)) as server,
+        VRChat(values) as game,
+        attached(home, game, "--device", server.spec) as app,
+    ):
+
+        def wait_written(name, value):
+            since = len(game.written())
+            return lambda: wait_for(lambda: repr((name, value)) in map(repr, game.written()[since:]), name)
+
+        charge, toggle = wait_written("Charge", 85), wait_written("Arm", False)
+        touch(app, game, 0.5)
+        toggle()
+        game.send("Arm", True)
+        app.wait_status(lambda status: status["spatial_active"])
+        toggle = wait_written("Arm", True)
+        game.load("avtr_first", values, sent_early={"Arm": False})
+        toggle()
+        assert app.status()["spatial_active"]
+        charge()
+        toggle, stopped = wait_written("Arm", False), wait_written("Off", 1.0)
+        game.send("Halt", True)
+        toggle()
+        stopped()
+
+
+def test_a_port_given_by_hand_outranks_the_one_that_the_game_reports(home):
+    with VRChat({TOUCH: 0.0, "AFK": True}) as game, App(home, "--vrchat", game.url) as app:
+        wait_for(lambda: app.game.written()[:2] == SWITCHES, "the switches")
+        assert not game.written()
+        app.wait_status(lambda status: status["paused"] == ["you are AFK"])
+
+
 def test_a_world_load_can_pause_until_resumed_with_udp_alone(home):
     write_settings(home, "[vrchat]\npause_after_world_load = true")
     with App(home) as app, app.game.alive():
@@ -158,6 +196,9 @@ def test_profiles_follow_the_avatar_and_the_doctor_names_what_is_wrong(home, tmp
         assert "HeadPat" in first["text"]
         table = app.cli("params", "head").stdout.splitlines()
         assert [line.split()[:2] for line in table] == [["Name", "Value"], ["Headpat", "-"]]
+
+        game.load("avtr_pats", {"HeadPat": 0.0})
+        app.wait_status(lambda status: "config for this avatar leaves out HeadPat" in status["summary"])
 
         game.load("avtr_plain", {"OGB/HapticsDisabled": True})
         app.wait_status(lambda s: s["profile"] == "default" and "haptics disabled" in s["summary"])

@@ -75,6 +75,7 @@ class _Output(Struct, rename="camel"):
 class _Options(Struct, rename="camel"):
     intiface_address: str = ""
     use_intiface_mdns: bool = False
+    use_osc_query: bool = True
     osc_proxy: list[str] = field(default_factory=list)
     max_level_param: str = ""
     vrc_config_dir: str = ""
@@ -85,8 +86,11 @@ class _Plugins(Struct):
     intiface: _Options = field(default_factory=_Options)
 
 
-class _Config(_Options):
-    version: int = 1
+class _Versioned(_Options):
+    version: Annotated[int, Meta(ge=1)] = 1
+
+
+class _Config(_Versioned):
     outputs: Annotated[list[_Output], Meta(max_length=MAX_OUTPUTS)] = field(default_factory=list)
     plugins: _Plugins = field(default_factory=_Plugins)
 
@@ -112,6 +116,8 @@ def read_json_config(text: str, history: History, label: str) -> Setup:
         setup.skipped.append(
             "Intiface is not searched for on the network. If it is elsewhere, pair its address."
         )
+    if not vrchat.use_osc_query:
+        setup.skipped.append("OSCQuery was off. To turn it off here, set discovery = false under [vrchat].")
     for index, raw in enumerate(config.outputs):
         output = _identify(raw, history)
         if not raw.links:
@@ -134,14 +140,19 @@ def _parse(text: str, label: str) -> _Config:
         raw = load_json(text)
     except ValueError as error:
         raise BadInputError(f"{label} is not valid JSON: {error}. {_MEND}") from error
-    version = raw.get("version") if isinstance(raw, dict) else None
-    if isinstance(version, int | float) and version > NEWEST_VERSION:
-        raise BadInputError(
-            f"{label} is of version {version}, and Sensa Tray reads up to {NEWEST_VERSION}. Update it."
-        )
-    if version is None or "outputs" not in raw:
-        raise BadInputError(f'{label} lacks "version" or "outputs". Choose OscGoesBrrr\'s config.json.')
+    wrong_file = f'{label} lacks "version" or "outputs". Choose OscGoesBrrr\'s config.json.'
+    if not isinstance(raw, dict) or "version" not in raw:
+        raise BadInputError(wrong_file)
     try:
+        # First, since a newer layout would only give a misleading message.
+        version = convert(raw, _Versioned, strict=False).version
+        if version > NEWEST_VERSION:
+            raise BadInputError(
+                f"{label} is of version {version}, and Sensa Tray reads up to {NEWEST_VERSION}. "
+                "Update Sensa Tray."
+            )
+        if "outputs" not in raw:
+            raise BadInputError(wrong_file)
         return convert(raw, _Config, strict=False)
     except (ValidationError, UnicodeError) as error:
         raise BadInputError(f"{label}: {error}. {_MEND}") from error

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 MAX_OUTPUTS = 200
 MAX_LINKS = 50
+# With two mappings for each link and each output, the result still fits in a profile.
+MAX_TOTAL_LINKS = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +23,10 @@ class Link:
     scale: float = 1.0
     # Whether a stroker follows it too.
     moves_strokers: bool = True
+
+    @property
+    def can_drive(self) -> bool:
+        return self.scale > 0 and self.dead_zone < 1
 
 
 @dataclass(kw_only=True)

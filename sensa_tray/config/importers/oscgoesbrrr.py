@@ -10,7 +10,7 @@ from pathlib import Path
 from sensa_tray.config import files
 from sensa_tray.config.importers.history import History
 from sensa_tray.config.importers.json_config import load_json, read_json_config
-from sensa_tray.config.importers.model import Setup
+from sensa_tray.config.importers.model import MAX_TOTAL_LINKS, Setup
 from sensa_tray.config.importers.profile_text import ProfileText
 from sensa_tray.config.importers.settings_changes import SettingsChanges, paired_toys
 from sensa_tray.config.importers.text_config import read_text_config
@@ -51,6 +51,10 @@ def import_config(given: Path | None, name: str, library: ProfileLibrary, settin
         )
     target = _free_path(library, name)
     setup = _read(source, list(paired_toys(settings.require())))
+    if (links := sum(len(output.links) for output in setup.outputs)) > MAX_TOTAL_LINKS:
+        raise BadInputError(
+            f"{source} has {links} links; the limit is {MAX_TOTAL_LINKS}. Remove unused ones."
+        )
     profile, changes = ProfileText(setup.skipped), SettingsChanges(settings.current, setup)
     _carry_over(setup, profile, changes)
     skipped = list(dict.fromkeys(setup.skipped))
@@ -79,7 +83,7 @@ def _carry_over(setup: Setup, profile: ProfileText, changes: SettingsChanges) ->
     # General mappings reach every device, which is right only where no device has its own.
     all_nameless = not has_default and not any(output.toy for output in setup.outputs)
     for output in setup.outputs:
-        is_off = not any(link.scale > 0 for link in output.links)
+        is_off = not any(link.can_drive for link in output.links)
         if not output.channels:
             setup.skipped.append(f"{output.label}: the output {output.id} is of a kind that is not driven.")
         elif output.toy and not is_off:

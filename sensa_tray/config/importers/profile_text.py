@@ -47,13 +47,15 @@ class ProfileText:
     def render(self) -> str:
         head = {"format": PROFILE_FORMAT, "description": "Imported from OscGoesBrrr"}
         body = tomlkit.dumps({**head, "signals": self._signals, "mappings": self._mappings})
-        return f"# Made by: sensa profile import. Edits apply as soon as you save.\n{body}"
+        # The tray has room for only the first few.
+        notes = [f"# Not carried over: {plain(note, 400)}\n" for note in dict.fromkeys(self._skipped)]
+        return f"# Made by: sensa profile import. Edits apply as soon as you save.\n{''.join(notes)}{body}"
 
     def _readings(self, output: Output, channel: str) -> Iterator[tuple[Table, Table]]:
         """Links that differ only in their parts become one signal, which takes the largest of them."""
         found: list[tuple[Table, Table]] = []
         for link in output.links:
-            if link.scale <= 0 or link.dead_zone >= 1 or (channel == "stroke" and not link.moves_strokers):
+            if not link.can_drive or (channel == "stroke" and not link.moves_strokers):
                 continue
             signal, shape = self._signal(link, output.label), _shape(link, channel, output)
             if signal is None:

@@ -26,15 +26,15 @@ class Fallback:
         asked: bool,
         reached: bool,
         fixed_heard_s: float,
+        announced: bool = True,
     ) -> None:
         """`reached`: the game's traffic comes to our own port. `fixed_heard_s`: the fixed port's last."""
         waiting = (running or answering) and not reached
         self._unreached_since_s = min(self._unreached_since_s, now_s) if waiting else math.inf
         hopeless = waiting and answering and not asked
         self._answering_since_s = min(self._answering_since_s, now_s) if hopeless else math.inf
-        if now_s >= min(
-            self._unreached_since_s + LONG_PATIENCE_S, self._answering_since_s + ANSWERING_PATIENCE_S
-        ):
+        due_s = min(self._unreached_since_s + LONG_PATIENCE_S, self._answering_since_s + ANSWERING_PATIENCE_S)
+        if now_s >= due_s or (waiting and not announced):
             self.wanted, self._needed_s = True, now_s
         elif reached or (not waiting and now_s > max(self._needed_s, fixed_heard_s) + KEEP_S):
             self.wanted = False

@@ -32,7 +32,7 @@ class Presence:
         self._is_heard = False
         self._stand_ins = 0
         self._launched_s = self._loaded_s = -math.inf
-        self._former_source = self._former_avatar_id = ""
+        self._former_avatar_id = ""
         self._listed: set[str] = set()
         self._reads_s: list[float] = []
         senders.source_for = self._source_for
@@ -113,13 +113,25 @@ class Presence:
         return ogb_names.parse(name) is not None and not name.endswith("_PointSeparation")
 
     def _meet(self, launch: str, now_s: float, events: list[Event]) -> None:
-        if self.source:
+        senders = [sender for sender in self._senders.all() if sender.source == self.source]
+        # A sender that began after the last answer is the new launch, heard before it answered.
+        is_successor = not self._listed and any(sender.first_s > self.answered_s for sender in senders)
+        if self.source and not is_successor:
             events.append(Lost(self.source))
+            for sender in senders:
+                self._retire(sender)
         if self._loaded_s < self.answered_s:
             self.avatar_id = ""
-        self._former_source, self.source, self._is_heard = self.source, "", False
+        self.source, self._is_heard = "", False
         self.launch, self._launched_s, self.tree = launch, now_s, None
         self._senders.listed_names = ()
+        self._senders.review(now_s, events)
+
+    def _retire(self, sender: Sender) -> None:
+        """Or it would keep the game's place from its successor until it had timed out."""
+        sender.heard_s = sender.vouched_s = -math.inf
+        if sender is self._senders.game:
+            self._senders.game = None
 
     def _move_to(self, source: str, now_s: float, events: list[Event]) -> None:
         if self.source:
@@ -140,8 +152,6 @@ class Presence:
         return self.source
 
     def _fits(self, sender: Sender, now_s: float) -> bool:
-        if sender.source == self._former_source and sender.heard_s <= self._launched_s:
-            return False
         return now_s - sender.heard_s < self._senders.timeout_s and not self._is_stranger(sender)
 
     def _is_stranger(self, sender: Sender) -> bool:

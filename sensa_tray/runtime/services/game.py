@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from sensa_tray.control import game
-from sensa_tray.control.avatar import reads_contacts
+from sensa_tray.control.avatar import needs_switches
 from sensa_tray.control.commands import UseProfile
 from sensa_tray.control.doctor import diagnose
 from sensa_tray.control.snapshot import Snapshot
@@ -117,7 +117,9 @@ class _Session:
         if not link.is_known:
             return
         self._enable_contacts(now_s)
-        self.avatar.tick(now_s)
+        self.avatar.tick(
+            link.presence.source if link.presence.is_answering(now_s) else self._sender_source, now_s
+        )
         if link.is_present(now_s) or self.controls.pauses:
             link.receiver.run_in_batch(self._review)
             self.controls.write_status(now_s)
@@ -172,6 +174,6 @@ class _Session:
         self._enable_contacts(now_s)
 
     def _enable_contacts(self, now_s: float) -> None:
-        if reads_contacts(self._context.profile.current) and self.switches.due(now_s):
+        if self.switches.due(now_s) and needs_switches(self._context.profile.current):
             for name in SWITCHES:
                 self.link.write(name, True)

@@ -72,8 +72,9 @@ class GameControls:
             self._obey(choice, events)
         permit, loading = self._context.loop.engine.permit, self.rules.menu.is_loading(now_s)
         if self._was_loading and not loading:
-            # The load has reset the slider, whose next touch would otherwise jump.
+            # The load has reset the menu: the slider's next touch would jump, and the toggle would lie.
             self._set_control("intensity", permit.intensity)
+            self._set_control("activate", permit.active)
         if self._was_active and not permit.active:
             self._set_control("activate", False)
         self._was_active, self._was_loading = permit.active, loading

@@ -78,6 +78,7 @@ class GameLink:
             asked=bool(announcer and announcer.was_asked),
             reached=reached,
             fixed_heard_s=max(fixed, default=-math.inf),
+            announced=not (announcer and announcer.failed),
         )
         self.ports.arrange(
             fall_back=self._fallback.wanted, allowed_hosts=self._allowed(), game=self.input_address

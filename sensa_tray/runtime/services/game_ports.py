@@ -61,8 +61,7 @@ class Ports:
             targets = [forward_address(target) for target in self._context.settings.current.vrchat.forward]
             main = GAME_OUTPUT_PORT if self.chosen is None and not self.discovers else self.chosen
             wanted = [main]
-            needs_fixed = fall_back or (self.announcer is not None and self.announcer.failed)
-            if main is None and needs_fixed and (LOOPBACK, GAME_OUTPUT_PORT) not in targets:
+            if main is None and fall_back and (LOOPBACK, GAME_OUTPUT_PORT) not in targets:
                 wanted.append(GAME_OUTPUT_PORT)
             self._receiver.allowed_hosts = allowed_hosts
             # A game that has discovered us may send to our LAN address, whatever we announce.
