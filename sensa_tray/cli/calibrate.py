@@ -1,5 +1,6 @@
 """`sensa calibrate`: set a mapping's input range by doing."""
 
+import math
 import sys
 import threading
 from typing import Any
@@ -38,6 +39,8 @@ def calibrate(mapping: str, ends: bool, seconds: float | None, countdown: int) -
 
     MAPPING is its channel, its signal, or its number from 1.
     """
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("it must be a number.", param_hint="--seconds")
     status = support.status()
     position = _find(mapping, status["mappings"])
     signal, channel = (status["mappings"][position][key] for key in ("signal", "channel"))

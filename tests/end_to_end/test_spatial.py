@@ -88,6 +88,7 @@ def test_calibrating_by_movement_and_by_ends(home, mine):
         result = app.cli("calibrate", "stroke", "--countdown", 0, "--seconds", 0.1)
         assert (result.returncode, "had no value" in result.stderr) == (1, True)
         assert app.cli("calibrate", "strok").returncode == 2
+        assert "--seconds" in app.cli("calibrate", "stroke", "--seconds", "nan").stderr
 
         swing = itertools.cycle((0.1, 0.2, 0.3, 0.2))
         with tracking(app.game, lambda: next(swing)) as move_to:
@@ -157,6 +158,21 @@ def test_a_replay_reads_each_whole_sample_in_its_step(home, tmp_path):
     result = sensa(home, "replay", recording, "--profile", rules, "--activate", "--json")
     strokes = [json.loads(line)["channels"]["stroke"] for line in result.stdout.splitlines()]
     assert strokes == pytest.approx([0, 0.2, 0.4, 0.6, None])
+
+
+def test_a_replay_of_single_datagrams_shows_no_torn_sample(home, mine, tmp_path):
+    recording, places = tmp_path / "steps.jsonl", (0.1, 0.11, 0.5, 0.2)
+    lines = []
+    for n, z in enumerate(places):
+        pairs = list(anchors(z, n).items())
+        # Each in another order, and with one datagram twice.
+        for place, pair in enumerate([*pairs[n:], *pairs[:n], pairs[0]]):
+            lines.append({"t": n / 20 + place / 1000, "set": dict([pair])})
+    recording.write_text("\n".join(map(json.dumps, lines)))
+    result = sensa(home, "replay", recording, "--profile", mine, "--activate", "--json")
+    strokes = [json.loads(line)["channels"]["stroke"] for line in result.stdout.splitlines()]
+    expected = [None] * 4 + [1 - z for z in places for _ in range(6)]
+    assert strokes == pytest.approx(expected[: len(lines)])
 
 
 def test_the_six_axis_demo(home):

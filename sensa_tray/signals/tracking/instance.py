@@ -3,6 +3,8 @@
 Rules that this file keeps:
 - A sample is handed on when all its fields have come. The game leaves out those that did not change,
   so it is also handed on after a short quiet, or when the next one begins. Until then the last one holds.
+- A step that comes late may find the rest of a sample, and further samples behind it. Where these begin
+  is unknown, so none is handed on before the next quiet.
 - A value that is wrong by itself ends the last sample at once: no later field could put it right.
 - Only a clock that was heard, and is not stale, dates a sample. The other fields may be of any age.
 """
@@ -16,8 +18,6 @@ from sensa_tray.signals.tracking.family import Family, InvalidSampleError, Metri
 
 QUIET_S = 0.010
 LONGEST_WAIT_S = 0.030
-# Less than the 50 ms between samples: fields this close together can belong to one.
-_SAME_SAMPLE_S = 0.040
 
 
 class Sample(Struct, frozen=True):
@@ -33,6 +33,13 @@ class _Burst(Struct):
     clock_s: float | None = None
     come: set[str] = field(default_factory=set)
     first_s: float = NEVER
+    # False while it holds only repeats, which are no part of the next sample.
+    has_news: bool = False
+    # It holds several samples whose bounds are unknown.
+    is_backlog: bool = False
+
+    def emptied(self) -> "_Burst":
+        return _Burst(dict(self.values), dict(self.orders), self.clock_s)
 
 
 class Instance:
@@ -48,6 +55,8 @@ class Instance:
         self._burst = _Burst()
         # What had come when the present burst seemed to begin. `settle` decides whether it was a sample.
         self._earlier: _Burst | None = None
+        # The last step that found a burst overdue.
+        self._late_s = NEVER
         self._due_s = NEVER
         self._expires_s = NEVER
 
@@ -67,8 +76,8 @@ class Instance:
                 self._lose(STALE)
         if written and name in family.fields:
             burst.come.add(name)
-        if written and family.is_whole(burst.come):
-            self._hand_on()
+        if written and not burst.is_backlog:
+            self._hand_on_if_whole(now_s)
 
     def forget(self, name: str) -> None:
         self._burst.values.pop(name, None)
@@ -96,39 +105,63 @@ class Instance:
 
     def _take(self, name: str, value: float, order: int, now_s: float) -> None:
         burst, family = self._burst, self._family
-        changes_again = name in burst.come and value != burst.values[name] and family.can_be_whole(burst.come)
-        if changes_again or now_s >= self._due_s:
-            self._earlier = burst
-            burst = self._burst = _Burst(dict(burst.values), dict(burst.orders), burst.clock_s)
+        is_news = value != burst.values.get(name) or not burst.orders.get(name)
+        if now_s >= self._due_s:
+            self._earlier, self._late_s = (burst, now_s) if burst.has_news else (None, NEVER)
+            burst = self._burst = burst.emptied()
+        elif is_news and name in burst.come and not burst.is_backlog:
+            if now_s == self._late_s:
+                self._enter_backlog()
+            elif family.can_be_whole(burst.come):
+                self._earlier = burst
+                burst = self._burst = burst.emptied()
+        burst.has_news |= is_news
         burst.values[name], burst.orders[name] = value, order
         burst.first_s = min(burst.first_s, now_s)
         self._wait_from(now_s)
         if fault := family.fault(name, value):
             self._lose(fault)
 
+    def _enter_backlog(self) -> None:
+        # If every step is late, no quiet is ever seen, and the end of the last backlog has to serve.
+        if self._earlier and self._earlier.is_backlog:
+            self._decode(self._earlier)
+        self._earlier, self._burst.is_backlog = None, True
+
     def _wait_from(self, now_s: float) -> None:
         self._due_s = min(now_s + QUIET_S, self._burst.first_s + LONGEST_WAIT_S) - SLACK_S
+
+    def _hand_on_if_whole(self, now_s: float) -> None:
+        come, earlier, family = self._burst.come, self._earlier, self._family
+        if earlier is None or now_s != self._late_s:
+            if family.is_whole(come):
+                self._hand_on()
+        # Otherwise the rest of the step decides, unless this can only be the end of the earlier sample.
+        elif not family.can_be_whole(earlier.come) and self._completes(earlier):
+            self._hand_on()
+
+    def _completes(self, earlier: _Burst) -> bool:
+        come = self._burst.come
+        return come.isdisjoint(earlier.come) and self._family.is_whole(come | earlier.come)
 
     def _resolve(self, earlier: _Burst, now_s: float) -> None:
         self._earlier = None
         burst, family = self._burst, self._family
         # A step that came late finds the rest of a sample waiting. That was no quiet.
-        is_rest = burst.come.isdisjoint(earlier.come) and (
-            now_s - earlier.first_s < _SAME_SAMPLE_S or not family.can_be_whole(earlier.come)
-        )
-        if not is_rest:
-            self._decode(earlier)
-            return
-        burst.come |= earlier.come
-        burst.first_s = earlier.first_s
-        self._wait_from(now_s)
-        if family.is_whole(burst.come):
+        may_go_on = now_s - earlier.first_s < LONGEST_WAIT_S or not family.can_be_whole(earlier.come)
+        if family.is_whole(burst.come) or self._completes(earlier):
             self._hand_on()
+        elif may_go_on and burst.come.isdisjoint(earlier.come):
+            burst.come |= earlier.come
+            burst.first_s, burst.has_news = earlier.first_s, True
+            self._wait_from(now_s)
+        else:
+            self._decode(earlier)
 
     def _hand_on(self) -> None:
         self._decode(self._burst)
-        self._burst.come.clear()
-        self._burst.first_s = self._due_s = NEVER
+        self._burst = self._burst.emptied()
+        self._due_s = self._late_s = NEVER
         self._earlier = None
 
     def _decode(self, burst: _Burst) -> None:

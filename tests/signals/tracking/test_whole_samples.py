@@ -126,3 +126,42 @@ def test_a_frame_that_shifts_is_never_seen_to_turn():
     bench.at(0.1, geometry.four_anchor(f"{TIP}_Forward", (0.1, 1.2, 0), step(2)))
     assert bench.idle_until(0.11).signals["f.forward_y"] == pytest.approx(1)
     assert bench.at(0.15, {f"{TIP}_Right/Sample": 0.0}).signals["f.x"] is None
+
+
+def shuffled(samples, random):
+    return [random.sample(list(sample.items()), len(sample)) for sample in samples]
+
+
+@pytest.mark.parametrize(("path", "sample"), [(TIP, anchors), (CONTACT, contact)])
+@given(random=st.randoms(use_true_random=True), cut=st.integers(1, 4), behind=st.integers(0, 2))
+def test_a_stall_in_mid_sample_tears_nothing(path, sample, random, cut, behind):
+    places = [0.2, 0.3, 0.4][: behind + 1]
+    first, *later = shuffled([sample(z, count) for count, z in enumerate(places, 1)], random)
+    bench = bench_of(z=track(path)).at(0, sample(0.1)).at(0.05, first[:cut])
+    bench.at(0.19, [*first[cut:], *itertools.chain(*later)])
+    assert z_of(bench) in (0.1, *places)
+    assert z_of(bench.idle_until(0.2)) == places[-1]
+
+
+@pytest.mark.parametrize("live", [True, False], ids=["live", "replayed"])
+@pytest.mark.parametrize("period_s", [0.05, 1 / 30])
+@given(random=st.randoms(use_true_random=True))
+def test_a_stream_with_repeated_and_omitted_fields_is_never_torn(live, period_s, random):
+    places = [random.choice((0.1, 0.11, 0.4)) for _ in range(8)]
+    bench, last = bench_of(z=track()).at(0, anchors(0.1)), anchors(0.1)
+    for count, z in enumerate(places, 1):
+        pairs = [pair for pair in anchors(z, count).items() if pair not in last.items()]
+        last = anchors(z, count)
+        for place, pair in enumerate([*random.sample(pairs, len(pairs)), random.choice(pairs)]):
+            now_s = count * period_s + place * 0.0004
+            if live:
+                assert z_of(bench.idle_until(now_s)) in (0.1, 0.11, 0.4)
+            assert z_of(bench.at(now_s, [pair])) in (0.1, 0.11, 0.4)
+    assert z_of(bench.idle_until(now_s + 0.01)) == places[-1]
+
+
+def test_steps_that_are_always_late_still_follow_the_target():
+    bench = bench_of(z=track()).at(0, anchors(0.1)).at(0.05, {f"{TIP}/Sample": step(1)})
+    for n in range(1, 20):
+        bench.at(n / 10, [*anchors(0.1, 2 * n).items(), *anchors(0.1 + n / 100, 2 * n + 1).items()])
+    assert 0.28 <= z_of(bench) <= 0.29
