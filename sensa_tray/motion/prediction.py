@@ -1,7 +1,7 @@
 """Says where a sampled value will be a little later, so that a device need not trail it.
 
 Rules that this file keeps:
-- A guess is never further from the newest sample than a small share of the recent travel, which
+- A guess runs ahead of the newest sample by at most a small share of the recent travel, which
   bounds the overshoot at a sudden halt and leaves a trembling value alone.
 - A new sample corrects the guess over the time until the next, not in a jump.
 - When samples stop, the guess returns to the last one. Nothing is carried over a break.

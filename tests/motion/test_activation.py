@@ -52,6 +52,21 @@ def test_whatever_is_built_on_a_tracker_is_seen_but_waits(path, sample):
     assert None not in bench.at(0.01, None, SetActivation(True)).channels.values()
 
 
+@pytest.mark.parametrize("keys", [{"metric": "z"}, {"metric": "position"}])
+def test_a_contact_signal_on_a_trackers_receiver_waits_too(keys):
+    signal = table(kind="contact", path=f"{CONTACT}/Proximity", **keys)
+    mapping = table(signal="s" if keys["metric"] == "z" else "s.z", channel="stroke")
+    bench = Bench(profile(mapping, s=signal)).at(0, contact(0.1))
+    assert bench.channels["stroke"] is None
+    assert bench.at(0.01, None, SetActivation(True)).channels["stroke"] == pytest.approx(0.1)
+
+
+def test_a_wide_contact_pattern_passes_over_trackers():
+    text = profile(table(signal="s", channel="vibrate"), s=table(kind="contact", path="**"))
+    bench = Bench(text).at(0, contact(0.1) | {"Mine": 0.5, "Mine_SenderType": 2})
+    assert bench.channels["vibrate"] == 0.5
+
+
 def test_the_profile_must_allow_it_too():
     bench = Bench(STROKE.replace("allow_spatial = true", "")).at(0, anchors(0.1), SetActivation(True))
     assert (bench.signals["z"], bench.channels["stroke"]) == (pytest.approx(0.1), None)

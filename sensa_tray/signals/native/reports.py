@@ -13,10 +13,10 @@ from typing import NamedTuple
 from sensa_tray.signals.choice import AMBIGUOUS, ambiguity
 from sensa_tray.signals.contest import STALE, UNHEARD
 from sensa_tray.signals.node import NEVER, Node, Reading, Signal
-from sensa_tray.signals.patterns import Pattern, canonical
+from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.spec import View
 from sensa_tray.signals.store import Entry, Source
-from sensa_tray.signals.tracking.family import DIAGNOSTICS_PREFIX
+from sensa_tray.signals.tracking.plain_pattern import PlainPattern
 from sensa_tray.signals.vector import Vector
 
 Group = Mapping[str, Entry]
@@ -44,7 +44,8 @@ class Reports(Node):
         self.measurement: Measurement | None = None
         self.reason = UNHEARD
         self.breaks = 0
-        self._pattern = Pattern(path)
+        self._pattern = PlainPattern(path)
+        self.spatial = self._pattern.spatial
         self._measured = measured
         self._as_gate = view is View.GATE
         self._max_hold_s = NEVER if self._as_gate or not max_hold_s else max_hold_s
@@ -60,7 +61,7 @@ class Reports(Node):
     def watches(self, name: str) -> bool:
         base, ending = self._split(name)
         wanted = ending in self._measured or ending in self.conditions
-        return wanted and self._pattern.matches(base) and not name.startswith(DIAGNOSTICS_PREFIX)
+        return wanted and self._pattern.matches(base)
 
     def named(self) -> list[str]:
         endings = dict.fromkeys((*self._measured, self.conditions[0]))
@@ -132,7 +133,7 @@ class ReportedNumber(Signal):
     """One report, or the length of three."""
 
     def __init__(self, reports: Reports) -> None:
-        self.inputs = (reports,)
+        self.inputs, self.spatial = (reports,), reports.spatial
         self._reports = reports
 
     def named(self) -> Sequence[str]:
@@ -149,7 +150,7 @@ class ReportedNumber(Signal):
 class ReportedVector(Vector):
     def __init__(self, reports: Reports) -> None:
         super().__init__(dict.fromkeys("xyz", ""))
-        self.inputs = (reports,)
+        self.inputs, self.spatial = (reports,), reports.spatial
         self._reports = reports
 
     def named(self) -> Sequence[str]:
