@@ -58,10 +58,14 @@ class Relay:
     def __init__(self, **sends):
         self.greeting = [session(), peers(**sends)]
         self.heard = []
+        # If set, every connection is sent on to this address.
+        self.moved_to = ""
         self._socket = None
         self._seq = 0
         self._start_s = time.perf_counter()
-        self._server = serve(self._serve, "127.0.0.1", 0, logger=logging.Logger("relay", 100))
+        self._server = serve(
+            self._serve, "127.0.0.1", 0, process_request=self._redirect, logger=logging.Logger("relay", 100)
+        )
         self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}"
 
     def __enter__(self):
@@ -110,6 +114,13 @@ class Relay:
 
     def _session_ms(self):
         return round(1000 * (time.perf_counter() - self._start_s))
+
+    def _redirect(self, socket, request):
+        if not self.moved_to:
+            return None
+        response = socket.respond(302, "")
+        response.headers["Location"] = self.moved_to
+        return response
 
     def _serve(self, socket):
         self._socket = socket

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import socket
 import ssl
 import threading
 import time
@@ -9,6 +10,7 @@ from collections.abc import Callable, Sequence
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
+from websockets.uri import parse_uri
 
 from sensa_tray.inputs.posy.messages import MAX_MESSAGE_BYTES
 from sensa_tray.inputs.posy.watcher import HANDSHAKE_S, RelayError, Watcher
@@ -62,9 +64,14 @@ class PosyClient:
     def _attempt(self) -> str:
         with contextlib.ExitStack() as stack:
             try:
-                socket = stack.enter_context(
+                relay = parse_uri(self._url)
+                # On a socket of our own no redirect is followed, so the token goes to this relay alone.
+                link = stack.enter_context(socket.create_connection((relay.host, relay.port), HANDSHAKE_S))
+                link.settimeout(None)
+                connection = stack.enter_context(
                     connect(
                         self._url,
+                        sock=link,
                         proxy=None,
                         compression=None,
                         user_agent_header=None,
@@ -82,9 +89,9 @@ class PosyClient:
                 return "cannot be reached"
             except (WebSocketException, EOFError, ValueError):
                 return "did not accept a WebSocket connection"
-            return self._watch(socket)
+            return self._watch(connection)
 
-    def _watch(self, socket: ClientConnection) -> str:
+    def _watch(self, connection: ClientConnection) -> str:
         self.watcher = watcher = Watcher(self._uid, self._token, time.perf_counter())
         wanted = None
         try:
@@ -94,10 +101,10 @@ class PosyClient:
                     self._emit(watcher.want(*wanted, time.perf_counter()))
                 self._emit(watcher.poll(time.perf_counter()))
                 while watcher.outgoing:
-                    socket.send(watcher.outgoing.popleft())
+                    connection.send(watcher.outgoing.popleft())
                 wait_s = min(max(watcher.next_poll_s() - time.perf_counter(), 0.0), _LONGEST_WAIT_S)
                 try:
-                    message = socket.recv(wait_s)
+                    message = connection.recv(wait_s)
                 except TimeoutError:
                     continue
                 self._emit(watcher.receive(message, time.perf_counter()))
