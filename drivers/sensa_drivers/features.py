@@ -71,6 +71,8 @@ class Timing:
     idle_check_s: float = math.inf
     # Whether a stop ends a move in progress. If not, the move runs to its end.
     stop_freezes: bool = False
+    # Whether a move can be given a duration. If not, its speed is set by the size of each step.
+    timed_moves: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,9 +116,16 @@ def default_limits(kind: Kind) -> Limits:
 
 
 def usable_range(feature: Feature, limits: Limits) -> tuple[float, float]:
-    """The user's range, held inside the one that the device prefers."""
+    """What both the user and the device allow. If they share nothing, the lower of their ceilings."""
     lowest, highest = feature.preferred_range
-    return min(max(limits.low, lowest), highest), min(max(limits.high, lowest), highest)
+    high = min(limits.high, highest)
+    return min(max(limits.low, lowest), high), high
+
+
+def has_no_room(feature: Feature, limits: Limits) -> bool:
+    """Whether a position is allowed nowhere. Unlike a level, it has no safe side to fall back on."""
+    lowest, highest = feature.preferred_range
+    return feature.kind is Kind.POSITION and max(limits.low, lowest) > min(limits.high, highest)
 
 
 def plain_text(text: str) -> str:

@@ -17,6 +17,8 @@ class Level:
         self._peak = 0.0
         self._risen = 0.0
         self._risen_s = 0.0
+        # When the last write that may be all of a tap was made.
+        self._tapped_s = -math.inf
         self.set_limits(limits)
 
     def set_limits(self, limits: Limits) -> None:
@@ -37,9 +39,13 @@ class Level:
         self.follow(None, now_s)
         self.sent_step = 0
 
-    @property
-    def must_stop(self) -> bool:
-        return self._value is None and self.sent_step > 0
+    def off_due_s(self, tap_s: float) -> float:
+        """Switching off ignores the pace. Only a tap is first given `tap_s` in which to be felt."""
+        if self._value or not self.sent_step:
+            return math.inf
+        if self._value is None:
+            return -math.inf
+        return math.inf if self.rises_at_once else self._tapped_s + tap_s
 
     @property
     def rises_at_once(self) -> bool:
@@ -59,7 +65,10 @@ class Level:
                 # One step back, since rounding up would reach a coarse top step too early.
                 step = min(step, max(self.sent_step, self._step_of(0.0, on=True), self._step_of(risen) - 1))
         elif self.rises_at_once:
-            step = self._step_of(self._peak)
+            peak_step = self._step_of(self._peak)
+            if not self.sent_step or peak_step > step:
+                self._tapped_s = now_s
+            step = peak_step
         self._peak = value
         return step
 

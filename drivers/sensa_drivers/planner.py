@@ -43,6 +43,7 @@ class Planner:
             else:
                 self._positions[feature.name] = Position(feature, _limits_of(feature, limits), self._timing)
         self._parts: dict[str, Level | Position] = {**self._levels, **self._positions}
+        self._thrusts = [level for level in self._levels.values() if level.feature.thrusts]
         self._values: dict[str, float] = {}
         self._lease_end_s = math.inf
         self._jogs: dict[str, float] = {}
@@ -86,16 +87,16 @@ class Planner:
         paced_s = self._written_s + timing.keep_alive_s if timing.keep_alive_s < math.inf else math.inf
         due_s = min(self._lease_end_s, self._jog_end_s)
         for level in self._levels.values():
-            if level.must_stop:
-                return -math.inf
+            due_s = min(due_s, level.off_due_s(timing.gap_s))
             if level.rises_at_once:
                 due_s = min(due_s, self._next_slot_s - timing.early_s)
             elif not level.is_settled:
                 paced_s = -math.inf
             elif level.sent_step:
                 paced_s = min(paced_s, level.sent_s + timing.refresh_s)
-        for position in self._positions.values():
-            paced_s = min(paced_s, position.due_s())
+        if not self._is_thrusting():
+            for position in self._positions.values():
+                paced_s = min(paced_s, position.due_s())
         return min(due_s, max(paced_s, self._next_slot_s))
 
     def take(self, now_s: float) -> Write | Stop | None:
@@ -115,7 +116,7 @@ class Planner:
         for name, level in self._levels.items():
             # Ahead of its slot a level may rise but not fall, so that a tap lasts for a whole gap.
             rested = may_rise and (level.rises_at_once or now_s >= level.sent_s + timing.gap_s)
-            if in_slot or rested or level.must_stop:
+            if in_slot or rested or now_s >= level.off_due_s(timing.gap_s):
                 step = level.take_step(now_s)
                 if (
                     step != level.sent_step
@@ -125,7 +126,10 @@ class Planner:
                     levels[name] = level.sent_step = step
                     level.sent_s = now_s
         moves = {}
-        if may_rise:
+        if self._is_thrusting():
+            for position in self._positions.values():
+                position.forget()
+        elif may_rise:
             for name, position in self._positions.items():
                 if (move := position.take_move(now_s)) is not None:
                     moves[name] = move
@@ -141,6 +145,10 @@ class Planner:
             name: None if part.sent_step is None else part.sent_step / part.feature.steps
             for name, part in self._parts.items()
         }
+
+    def _is_thrusting(self) -> bool:
+        """Where a device has both, one motor does both, so positions give way to a thrust speed."""
+        return bool(self._thrusts) and any(level.sent_step for level in self._thrusts)
 
     def _known(self, values: Values) -> dict[str, float]:
         return {

@@ -6,7 +6,7 @@ A device never reports where it is, so the last move is kept as a straight ramp,
 import math
 from typing import NamedTuple
 
-from sensa_drivers.features import Feature, Limits, Timing, usable_range
+from sensa_drivers.features import Feature, Limits, Timing, has_no_room, usable_range
 from sensa_drivers.levels import ROUNDING_SLACK
 from sensa_drivers.link import Move
 
@@ -42,7 +42,9 @@ class Position:
         self.feature = feature
         self.sent_step: int | None = None
         self._timing = timing
-        self._segment_s = min(MAX_SEGMENT_S, max(MIN_SEGMENT_S, 1.5 * timing.gap_s))
+        # An untimed move is made at once, so it may cover only the time until the next.
+        self._longest_s = MAX_SEGMENT_S if timing.timed_moves else min(MAX_SEGMENT_S, timing.gap_s)
+        self._segment_s = min(self._longest_s, max(MIN_SEGMENT_S, 1.5 * timing.gap_s))
         self._ramp: Ramp | None = None
         self._value: float | None = None
         self._changed_s = -math.inf
@@ -56,6 +58,7 @@ class Position:
 
     def set_limits(self, limits: Limits) -> None:
         self._limits = limits
+        self._has_no_room = has_no_room(self.feature, limits)
         low, high = usable_range(self.feature, limits)
         steps = self.feature.steps
         high_step = math.floor(high * steps + ROUNDING_SLACK)
@@ -87,12 +90,16 @@ class Position:
         if self._ramp is None or not self._timing.stop_freezes:
             return
         if self.is_starting(now_s):
-            self._ramp = self.sent_step = None
-            self._soft_start_end_s = -math.inf
+            self.forget()
         elif now_s < self._ramp.end_s:
             here = self._ramp.position_at(now_s)
             self._ramp = Ramp(here, here, now_s, now_s)
             self.sent_step = round(here * self.feature.steps)
+
+    def forget(self) -> None:
+        """It could now be anywhere, so its next move is a soft start."""
+        self._ramp = self.sent_step = None
+        self._soft_start_end_s = -math.inf
 
     def is_starting(self, now_s: float) -> bool:
         return now_s < self._soft_start_end_s
@@ -129,7 +136,7 @@ class Position:
         value = self._value
         if value is None and self._may_park:
             value = self._limits.park
-        if value is None:
+        if value is None or self._has_no_room:
             return None
         steps = self.feature.steps
         return round((self._low + value * (self._high - self._low)) * steps) / steps
@@ -141,8 +148,12 @@ class Position:
         return min(speed, EASE_SPEED_PER_S) if now_s < self._ease_end_s else speed
 
     def _soft_start(self, goal: float, now_s: float) -> Move:
-        longest_travel = max(goal, 1 - goal)
-        duration_s = max(SOFT_START_S, longest_travel / self._speed_at(now_s))
+        if self._timing.timed_moves:
+            duration_s = max(SOFT_START_S, max(goal, 1 - goal) / self._speed_at(now_s))
+        else:
+            # This move cannot be slowed, so it is kept short: the middle is never far from anywhere.
+            goal, duration_s = min(max(0.5, self._low), self._high), SOFT_START_S
+            self._ease_end_s = now_s + SOFT_START_S + EASE_FOR_S
         self._soft_start_end_s = now_s + duration_s
         self._ramp = Ramp(goal, goal, now_s, now_s)
         self.sent_step = round(goal * self.feature.steps)
@@ -154,7 +165,7 @@ class Position:
             needed_s = max(abs(goal - here), abs(goal - ramp.end)) / speed
             # Lasting as long as the wait between samples joins them into one movement.
             duration_s = max(min(needed_s, self._segment_s), self._sample_gap_s, self._timing.gap_s)
-            duration_s = min(MAX_SEGMENT_S, max(duration_s, 0.001))
+            duration_s = min(self._longest_s, max(duration_s, 0.001))
             end = goal
         else:
             duration_s = self._segment_s

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from sensa_drivers import plain_text
-from sensa_drivers.features import MAX_NAME_LENGTH
+from sensa_drivers.features import MAX_NAME_LENGTH, plain_text
 from sensa_drivers.specs import Spec
 from sensa_tray.config.schema import folded
 from sensa_tray.errors import BadInputError

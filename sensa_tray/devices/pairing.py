@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from sensa_drivers import Description, DeviceError, Feature, Found, Kind, discovery
+from sensa_drivers import Description, DeviceError, Feature, Kind, discovery
+from sensa_drivers.features import has_no_room
+from sensa_drivers.link import Found
 from sensa_drivers.specs import Spec
 from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
 from sensa_tray.config.document import KeyPath
@@ -165,6 +167,13 @@ def setup_problems(member: Member) -> list[str]:
             problems.append(f"{member.name}: The settings name a feature {name!r} that it lacks. {hint}")
         elif feature and saved.channel not in (None, "none") and not wiring.channel_of(feature, settings):
             problems.append(f"{member.name}: {name} is a {feature.kind}, and cannot follow {saved.channel}.")
+    for feature in member.features:
+        if wiring.channel_of(feature, settings) and has_no_room(feature, wiring.limits_of(feature, settings)):
+            low, high = feature.preferred_range
+            problems.append(
+                f"{member.name}: {feature.name} is not moved, since its range lies outside the {low:.2f} to "
+                f"{high:.2f} that is stored in the device. Change it with: sensa devices limit"
+            )
     return problems
 
 

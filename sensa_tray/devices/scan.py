@@ -4,7 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Collection
 
-from sensa_drivers import DeviceError, Found, SpecError, discovery
+from sensa_drivers import DeviceError, SpecError, discovery
+from sensa_drivers.link import Found
 from sensa_drivers.specs import server_url
 from sensa_tray.devices.roster import Roster
 from sensa_tray.errors import BadInputError

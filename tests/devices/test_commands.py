@@ -189,6 +189,12 @@ def test_nothing_is_connected_while_the_saved_limits_cannot_be_read():
         assert program.devices()["virtual"].state == "released"
 
 
+def test_a_range_that_the_board_rules_out_is_reported():
+    with TcpFirmware(axes=("L0 0 1000 Up",)) as board, Program(board.spec) as program:
+        program.wait("TCode")
+        assert "L0 is not moved" in " ".join(c.problems(program.snapshot()))
+
+
 def test_settings_that_would_be_ignored_are_reported():
     write_settings(
         '[devices.A]\nspec = "virtual"\nfeatures.strok.speed = 1\nfeatures.stroke.channel = "vibrate"\n'

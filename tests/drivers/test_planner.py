@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sensa_drivers import Description, Feature, Kind, Limits, Move, Timing, features_for
+from sensa_drivers import Description, Feature, Kind, Limits
+from sensa_drivers.features import Timing, features_for
+from sensa_drivers.link import Move
 from sensa_drivers.planner import Planner, Stop
 
 pytestmark = pytest.mark.portable
@@ -16,6 +18,8 @@ STEPS = 10_000
 FEATURES = features_for([("stroke", STEPS), ("vibrate", 20), ("vibrate", 20), ("thrust", 20)])
 SERIAL = Timing(gap_s=0.01, early_s=0.01, stop_freezes=True)
 RADIO = Timing(gap_s=0.075)
+EAGER_RADIO = Timing(gap_s=0.075, early_s=0.075)
+UNTIMED = Timing(gap_s=0.1, timed_moves=False)
 
 
 class Wire:
@@ -110,6 +114,35 @@ def test_losing_the_value_stops_at_once_and_outranks_a_waiting_tap():
     assert wire.levels() == [(0, 10), (0.01, 0)]
 
 
+@pytest.mark.parametrize("timing", [RADIO, EAGER_RADIO, UNTIMED])
+@pytest.mark.parametrize("ending", ["halt", None, 0.0])
+@pytest.mark.parametrize("name", ["motor1", "thrust"])
+def test_the_pace_never_delays_a_stop(timing, ending, name):
+    for count in range(20, 45):
+        wire = Wire(timing)
+        for tick in range(count):
+            wire.drive(**{name: 1 - tick / 50}).wait(0.01)
+        if ending == "halt":
+            wire.planner.halt(wire.now_s)
+            assert wire.wait(0).stops() == [wire.now_s]
+        else:
+            assert wire.drive(**{name: ending}).levels(name)[-1] == (wire.now_s, 0)
+
+
+@pytest.mark.parametrize("timing", [RADIO, EAGER_RADIO])
+def test_a_tap_that_is_written_at_once_lasts_a_whole_gap_too(timing):
+    assert Wire(timing).drive(motor1=1).wait(0.02).drive(motor1=0).wait(0.3).levels() == [(0, 20), (0.075, 0)]
+
+
+@settings(max_examples=30)
+@given(st.sampled_from([RADIO, EAGER_RADIO]), st.lists(st.sampled_from([0.0, 0.3, 1.0]), min_size=100))
+def test_switching_off_at_once_cannot_flood_the_radio(timing, values):
+    wire = Wire(timing)
+    for value in values:
+        wire.drive(motor1=value).wait(0.013)
+    assert len(wire.orders) <= 1.5 * wire.now_s / timing.gap_s + 2
+
+
 def test_a_rise_does_not_wait_behind_a_stream_of_moves():
     wire = Wire().settled_at(0).drive(stroke=1).wait(0.033).drive(stroke=1, motor1=1)
     assert wire.levels() == [(wire.now_s, 20)]
@@ -163,6 +196,26 @@ def test_the_first_move_takes_a_second_and_runs_alone():
 
 def test_a_slow_device_starts_no_faster_than_its_limit():
     assert Wire(stroke=Limits(0, 1, 0.25)).drive(stroke=1).moves() == [(0, Move(STEPS, 4000))]
+
+
+def test_an_untimed_position_starts_from_the_middle_and_is_eased_from_there():
+    wire = Wire(UNTIMED, stroke=Limits(0, 1)).hold(3, stroke=1)
+    assert [(round(at_s, 6), move.step) for at_s, move in wire.moves()] == [
+        (0, 5000),
+        *((round(1 + tenth / 10, 6), 6000 + 1000 * tenth) for tenth in range(5)),
+    ]
+    assert Wire(UNTIMED, stroke=Limits(0.1, 0.3)).drive(stroke=0).moves()[0][1].step == 3000
+
+
+def test_an_untimed_position_keeps_its_speed_limit_from_write_to_write():
+    wire = Wire(UNTIMED, stroke=Limits(0, 1)).settled_at(0).hold(1, stroke=1)
+    assert [move.step for _, move in wire.moves()] == [2000, 4000, 6000, 8000, 10_000]
+
+
+def test_a_position_gives_way_to_thrust_and_then_starts_softly_again():
+    wire = Wire(RADIO).settled_at(0).hold(1, stroke=1, thrust=1)
+    assert wire.moves() == []
+    assert [move for _, move in wire.hold(2, stroke=1, thrust=0).moves()] == [Move(8000, 1000)]
 
 
 def test_a_soft_start_that_is_stopped_begins_again():
@@ -231,6 +284,13 @@ def test_the_range_that_the_device_prefers_is_kept_too():
     assert (min(steps), max(steps)) == (3000, 8000)
 
 
+def test_a_range_stored_in_the_device_never_overrides_the_users():
+    motor = Feature("motor1", Kind.LEVEL, 20, "vibrate", preferred_range=(0.5, 1))
+    assert Wire(features=(motor,), motor1=Limits(0, 0.25)).drive(motor1=1).steps() == [5]
+    stroke = Feature("stroke", Kind.POSITION, STEPS, "stroke", preferred_range=(0, 0.1))
+    assert Wire(features=(stroke,)).hold(2, stroke=1).moves() == []
+
+
 VALUE = st.none() | st.floats(0, 1) | st.sampled_from([0.0, 1.0, -5.0, 5.0, math.nan, math.inf])
 RANGE = st.lists(st.floats(0, 1), min_size=2, max_size=2).map(sorted)
 EVENT = st.tuples(
@@ -242,7 +302,7 @@ EVENT = st.tuples(
 
 @settings(max_examples=250)
 @given(
-    st.sampled_from([SERIAL, RADIO, Timing(gap_s=0.3)]),
+    st.sampled_from([SERIAL, RADIO, EAGER_RADIO, UNTIMED, Timing(gap_s=0.3)]),
     st.sampled_from([99, STEPS]),
     RANGE,
     RANGE,
@@ -274,6 +334,9 @@ def test_whatever_it_is_fed_the_wire_stays_inside_the_limits(
         if order is Stop.STOP:
             # A device that freezes is somewhere short of its last target.
             previous = None if timing.stop_freezes else previous
+        elif order.all_levels["thrust"]:
+            assert not order.moves
+            previous = None
         elif move := order.moves.get("stroke"):
             has_a_step = math.ceil(travel[0] * steps) <= travel[1] * steps
             assert travel[0] * steps - (1e-6 if has_a_step else 1) <= move.step <= travel[1] * steps + 1e-6

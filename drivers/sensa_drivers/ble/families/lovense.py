@@ -12,7 +12,7 @@ MAKER_ID = 0x026C
 ASK_TRIES = 6
 ASK_GAP_S = 0.5
 # The Solace Pro takes positions without a duration, and at most this often.
-POSITION_TIMING = Timing(gap_s=0.1)
+POSITION_TIMING = Timing(gap_s=0.1, timed_moves=False)
 
 _OWN_SERVICE_ENDING = "-4bd4-bbd5-a6920e4c5653"
 _UART = "-b5a3-f393-e0a9-e50e24dcca9e"
@@ -62,7 +62,7 @@ def key_in_name(name: str) -> str:
 class LovenseEncoder(Encoder):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        # A position is approached at the device's own speed, with no soft start, so the user must ask for it.
+        # The first move is made at the device's own speed, so the user must ask for positions.
         self.features = tuple(
             replace(f, default_channel=None, thrusts=True) if f.kind is Kind.POSITION else f
             for f in self.features
@@ -70,10 +70,8 @@ class LovenseEncoder(Encoder):
         self._commands = setup.model.commands
         # The direction cannot be read. It is taken to be clockwise on connecting.
         self._must_reverse = setup.options.get("rotation", "").lower() == "anticlockwise"
-        self._is_running = False
 
     def levels(self, steps: Sequence[int], changed: Sequence[int]) -> list[Packet]:
-        self._is_running = any(steps)
         texts = []
         for index in changed if len(self._commands) > 1 else [0]:
             if self._must_reverse and steps[index] and self._commands[index].startswith("Rotate:"):
@@ -83,8 +81,7 @@ class LovenseEncoder(Encoder):
         return [Packet(text.encode("ascii")) for text in texts]
 
     def move(self, move: Move) -> list[Packet]:
-        # One motor does both, so positions give way while it has a speed.
-        return [] if self._is_running else [Packet(f"FSetSite:{move.step};".encode("ascii"))]
+        return [Packet(f"FSetSite:{move.step};".encode("ascii"))]
 
     def ask_battery(self) -> list[Packet]:
         return [Packet(b"Battery;")]
