@@ -1,30 +1,26 @@
-"""Device drivers behind one latch, one set of limits and one lease."""
+"""Device drivers behind one latch, one set of limits and one lease.
+
+Only the names in `__all__` are public; docs/adding-a-driver.md describes them. The modules are internal.
+"""
 
 from sensa_drivers.device import Device, State, Status
-from sensa_drivers.errors import DeviceError, Fault, SpecError, StalledError
-from sensa_drivers.features import Description, Feature, Kind, Limits, Timing, features_for, plain_text
+from sensa_drivers.errors import DeviceError, Fault, SpecError
+from sensa_drivers.features import Description, Feature, Kind, Limits
 from sensa_drivers.latch import Latch
-from sensa_drivers.link import Found, Link, LinkEvents, Move, Write
+from sensa_drivers.specs import Drivers, parse_spec
 
 __all__ = [
     "Description",
     "Device",
     "DeviceError",
+    "Drivers",
     "Fault",
     "Feature",
-    "Found",
     "Kind",
     "Latch",
     "Limits",
-    "Link",
-    "LinkEvents",
-    "Move",
     "SpecError",
-    "StalledError",
     "State",
     "Status",
-    "Timing",
-    "Write",
-    "features_for",
-    "plain_text",
+    "parse_spec",
 ]

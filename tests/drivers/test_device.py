@@ -9,18 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sensa_drivers import (
-    Description,
-    Device,
-    DeviceError,
-    Fault,
-    Latch,
-    Link,
-    State,
-    Timing,
-    features_for,
-    retry,
-)
+from sensa_drivers import Description, Device, DeviceError, Fault, Latch, State, retry
+from sensa_drivers.features import Timing, features_for
+from sensa_drivers.link import Link
 from tests.rigs.devices import Rack
 from tests.rigs.waiting import wait_for
 

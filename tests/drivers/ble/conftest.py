@@ -3,7 +3,8 @@ import contextlib
 
 import pytest
 
-from sensa_drivers import Latch, LinkEvents, Write, ble
+from sensa_drivers import Latch, ble
+from sensa_drivers.link import LinkEvents, Write
 from tests.rigs.bluez import BlueZ
 from tests.rigs.devices import Rack
 
@@ -23,6 +24,11 @@ def bluez(monkeypatch):
 def rack(bluez):
     with Rack() as devices:
         yield devices
+
+
+@pytest.fixture
+def short_look(monkeypatch):
+    monkeypatch.setattr("sensa_drivers.ble.connection.LOOK_S", 0.3)
 
 
 class Opened:

@@ -7,9 +7,10 @@ import random
 import pytest
 from websockets.sync.client import connect
 
-from sensa_drivers import Kind, Move, Write
+from sensa_drivers import Kind
 from sensa_drivers.ble.families import FAMILIES
 from sensa_drivers.ble.family import Setup
+from sensa_drivers.link import Move, Write
 from tests.rigs import buttplug_real
 from tests.rigs.waiting import wait_for
 

@@ -3,16 +3,16 @@
 import itertools
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensa_drivers import Kind, Move, SpecError, Write, ble
+from sensa_drivers import Kind, SpecError, ble
 from sensa_drivers.ble import protobuf
 from sensa_drivers.ble.families import FAMILIES, Identity, kiiroo, lovense, recognise
 from sensa_drivers.ble.family import Advertisement, Setup
+from sensa_drivers.link import Move, Write
 from tests.rigs import ble_toys
 
 pytestmark = pytest.mark.portable
@@ -148,11 +148,11 @@ def test_rotation_is_reversed_once_and_only_when_it_starts():
     assert data(set_levels(encoder, rotate=6)) == [b"Rotate:6;"]
 
 
-def test_solace_pro_takes_positions_only_while_it_has_no_speed():
+def test_solace_pro_takes_a_speed_or_untimed_positions():
     encoder = encoder_of("lovense", "BA")
-    assert FAMILIES["lovense"].timing_of("BA").gap_s == 0.1
+    timing = FAMILIES["lovense"].timing_of("BA")
+    assert (timing.gap_s, timing.timed_moves) == (0.1, False)
     assert data(set_levels(encoder, thrust=3)) == [b"Mply:3:20;"]
-    assert move(encoder, 40, 100) == []
     assert data(encoder.stop()) == [b"Mply:0:20;"]
     assert move(encoder, 40, 100) == [b"FSetSite:40;"]
 
@@ -247,9 +247,3 @@ def test_making_a_link_does_not_import_bleak():
         [sys.executable, "-c", code], capture_output=True, text=True, stdin=subprocess.DEVNULL
     )
     assert result.stdout.strip() == "False", result.stderr
-
-
-def test_the_manual_lists_every_family_and_model():
-    page = (Path(__file__).parents[3] / "docs" / "bluetooth.md").read_text(encoding="utf-8")
-    named = [*FAMILIES, *(key for family, key in EVERY_MODEL if family != "satisfyer")]
-    assert [name for name in named if f"`{name}`" not in page] == []

@@ -1,17 +1,17 @@
-"""Devices through real bleak and the stand-in BlueZ."""
+"""Driving, stopping and reconnecting, through real bleak and the stand-in BlueZ."""
 
 import itertools
-import threading
 import time
 
 import pytest
 
-from sensa_drivers import DeviceError, Fault, LinkEvents, Move, State, Write, ble
-from sensa_drivers.ble import connection, link, radio
+from sensa_drivers import Device, DeviceError, Fault, Latch, State, ble
+from sensa_drivers.ble import connection, radio
+from sensa_drivers.link import LinkEvents, Move, Write
 from tests.rigs import ble_toys
+from tests.rigs.ble_driving import BUZZ, WEVIBE_STOP, running, wait_fault
 from tests.rigs.waiting import wait_for
 
-BUZZ, WEVIBE_STOP = bytes.fromhex("0f03009900030000"), bytes.fromhex("0f00000000000000")
 VIBRATORS = [
     ble_toys.lovense,
     ble_toys.wevibe,
@@ -21,35 +21,6 @@ VIBRATORS = [
     ble_toys.aneros,
     ble_toys.tcode,
 ]
-
-
-@pytest.fixture
-def short_look(monkeypatch):
-    monkeypatch.setattr(connection, "LOOK_S", 0.3)
-
-
-def running(rack, toy, **options):
-    driven = rack.add(toy.spec, **options)
-    driven.hold(motor1=0.5, motor2=0.5, V0=0.5)
-    wait_for(lambda: toy.running, lambda: f"it to run, not {driven.status}")
-    return driven
-
-
-def wait_fault(driven, fault):
-    wait_for(lambda: driven.fault is fault, lambda: f"{fault}, not {driven.status}")
-    return str(driven.status.error)
-
-
-def scan(enough):
-    found, done = {}, threading.Event()
-
-    def note(each):
-        found[each.spec] = each
-        if enough(found):
-            done.set()
-
-    ble.scan(20, note, done)
-    return found
 
 
 def test_many_devices_run_at_once_stop_on_the_latch_and_are_let_go(bluez, rack):
@@ -156,85 +127,42 @@ def test_nothing_but_zeros_is_written_while_latched(bluez, by_hand):
     assert [write.data for write in toy.writes] == [b"DeviceType;", b"Vibrate:0;"]
 
 
-def test_a_stalled_device_holds_up_no_other_and_builds_no_backlog(bluez, rack, monkeypatch):
-    monkeypatch.setattr(connection, "WRITE_TIMEOUT_S", 600)
-    stuck, healthy = bluez.add(ble_toys.lovense()), bluez.add(ble_toys.magic_motion())
-    devices = [running(rack, stuck), running(rack, healthy)]
-    wait_for(lambda: devices[0].status.battery_percent)
-    stuck.stall()
-    mark = len(stuck.writes)
-    for percent in (10, 20, 30, 40):
-        for driven in devices:
-            driven.hold(motor1=percent / 100)
-        wait_for(lambda percent=percent: healthy.levels[0] == percent)
-    wait_for(lambda: stuck.waiting_writes == 1)
-    rack.latch.set("a test")
-    # The stop does not wait for the write that is stuck.
-    wait_for(lambda: not healthy.running and stuck.waiting_writes == 2)
-    stuck.unstall()
-    assert stuck.sent(mark)[1:] == [b"Vibrate:0;"]
-
-
-@pytest.mark.parametrize("make", [ble_toys.lovense, ble_toys.wevibe])
-def test_a_short_stall_ends_with_a_stop_on_the_same_connection(bluez, rack, monkeypatch, make):
-    monkeypatch.setattr(link, "MAX_STALL_S", 600)
-    toy = bluez.add(make())
-    driven = running(rack, toy)
-    toy.stall()
-    mark = len(toy.writes)
-    driven.hold(motor1=1.0)
-    assert "stopped answering" in wait_fault(driven, Fault.NOT_ANSWERING)
-    toy.unstall()
-    wait_for(lambda: any(not write.running for write in toy.writes[mark:]) and toy.running)
-    assert toy.connections == 1
-
-
-def test_a_long_stall_ends_in_a_new_connection(bluez, rack, monkeypatch):
-    monkeypatch.setattr(link, "MAX_STALL_S", 0)
-    toy = bluez.add(ble_toys.aneros())
-    driven = running(rack, toy)
-    monkeypatch.setattr(connection, "WRITE_TIMEOUT_S", 0.1)
-    toy.stall()
-    driven.hold(motor1=1.0)
-    wait_for(lambda: toy.connections > 1)
-    monkeypatch.setattr(connection, "WRITE_TIMEOUT_S", 20)
-    toy.unstall()
-    wait_for(lambda: toy.levels == {0xF1: 127, 0xF2: 0})
-
-
-def test_a_connection_that_hangs_holds_up_no_other_and_can_be_released(bluez, rack):
-    hanging = rack.add(bluez.add(ble_toys.lovense(ignores_connections=True)).spec)
-    wait_for(lambda: bluez._connecting)
-    running(rack, bluez.add(ble_toys.aneros()))
-    hanging.close()
-    wait_for(lambda: not bluez._connecting)
-
-
-def test_a_failed_write_is_followed_by_zero_and_a_new_connection(bluez, rack):
-    toy = bluez.add(ble_toys.magic_motion())
-    driven = running(rack, toy)
-    mark = len(toy.writes)
-    toy.fail_writes()
-    driven.hold(motor1=1.0)
-    wait_for(lambda: toy.levels == {0: 100})
-    assert not toy.writes[mark].running and toy.connections == 2
-
-
-def test_a_stop_that_fails_for_one_motor_still_reaches_the_other(by_hand):
-    toy = ble_toys.aneros()
-    hand = by_hand(toy).open()
-    toy.fail_writes()
-    with pytest.raises(DeviceError):
-        hand.link.stop()
-    assert toy.sent() == [b"\xf2\x00"]
-
-
 def test_writes_are_paced_however_fast_values_come(bluez, rack):
     toy = bluez.add(ble_toys.magic_motion())
     driven = running(rack, toy)
     mark, started_s, values = len(toy.writes), time.perf_counter(), itertools.cycle(range(1, 98))
     wait_for(lambda: driven.hold(motor1=next(values) / 100) or len(toy.writes) - mark >= 10)
     assert len(toy.writes) - mark <= (time.perf_counter() - started_s) / 0.075 + 3
+
+
+def test_the_latch_reaches_a_toy_whose_next_turn_never_comes(bluez):
+    toy, latch = bluez.add(ble_toys.lovense("P")), Latch()
+    device = Device(ble.make_link(toy.address, {}), latch, clock=lambda: 0.0)
+    device.connect()
+    wait_for(lambda: device.status.state is State.CONNECTED)
+    for level in (0.25, 0.5):
+        device.drive({"motor1": level})
+        wait_for(lambda level=level: toy.levels["Vibrate1"] == level * 20)
+    # The clock stands still, so this rise waits for ever.
+    device.drive({"motor1": 1.0})
+    mark = len(toy.writes)
+    latch.set("a test")
+    wait_for(lambda: toy.sent(mark) == [b"Vibrate1:0;", b"Vibrate2:0;"])
+    device.release()
+    assert device.join(20)
+
+
+def test_a_solace_pro_is_eased_from_the_middle_and_again_after_thrusting(bluez, rack):
+    toy = bluez.add(ble_toys.lovense("BA"))
+    driven = rack.add(toy.spec)
+    for _ in range(2):
+        mark = len(toy.writes)
+        driven.hold(stroke=1)
+        wait_for(lambda mark=mark: b"FSetSite:80;" in toy.sent(mark))
+        steps = [int(data[9:-1]) for data in toy.sent(mark) if data.startswith(b"FSetSite")]
+        assert steps[0] == 50 and all(0 < b - a <= 20 for a, b in itertools.pairwise(steps))
+        driven.hold(stroke=1, thrust=0.5)
+        wait_for(lambda: toy.running)
 
 
 def test_a_satisfyer_is_kept_alive_running_idle_and_latched(bluez, rack):
@@ -262,129 +190,6 @@ def test_the_battery_is_read_each_minute(by_hand, make):
     hand.link.check()
     wait_for(lambda: hand.events.battery_percent == 9)
     assert len(toy.requests) == mark + 1
-
-
-@pytest.mark.parametrize("service", ble_toys.LOVENSE_SERVICES)
-def test_each_lovense_service_is_found(by_hand, service):
-    assert by_hand(ble_toys.lovense("W", service=service)).open().description.model == "Lovense Domi"
-
-
-def test_the_write_type_gives_way_to_the_one_on_offer(by_hand):
-    toy = ble_toys.lovense(flags=["write"])
-    by_hand(toy).open()
-    assert toy.writes[0].with_response
-
-
-def test_a_reply_in_pieces_and_among_others_is_understood(by_hand):
-    toy = ble_toys.lovense()
-    toy._obey = lambda toy, data: [toy.notify(piece) for piece in (b"OK;", b"FS:252:00820591", b"2345;")]
-    assert by_hand(toy).open().description.model == "Lovense Mini Sex Machine"
-
-
-def test_a_silent_lovense_is_known_by_its_name_or_its_saved_model_and_never_guessed(by_hand, monkeypatch):
-    monkeypatch.setattr("sensa_drivers.ble.families.lovense.ASK_GAP_S", 0.01)
-    named, unnamed = ble_toys.lovense("P", answers=False), ble_toys.lovense("F", name="LVS-?", answers=False)
-    assert by_hand(named).open().description.model == "Lovense Edge"
-    assert named.sent() == [b"DeviceType;"] * 6
-    hand = by_hand(unnamed)
-    with pytest.raises(DeviceError, match="did not say which model"):
-        hand.open()
-    hand.link.close()
-    assert by_hand(unnamed, family="lovense", model="F").open().features[0].thrusts
-
-
-def test_what_a_lovense_says_outranks_what_was_saved(by_hand, monkeypatch):
-    monkeypatch.setattr("sensa_drivers.ble.families.lovense.ASK_GAP_S", 20)
-    assert by_hand(ble_toys.lovense("F"), family="lovense", model="Z").open().features[0].thrusts
-    assert by_hand(ble_toys.lovense("QQ")).open().description.model == "Lovense (model QQ)"
-
-
-def test_a_keon_wifi_has_its_own_characteristic_and_no_handshake(by_hand):
-    toy = ble_toys.keon("KEON WIFI")
-    by_hand(toy).open().link.write(Write({}, {"stroke": Move(99, 1000)}, {}))
-    assert toy.requests == [("write", "tx", bytes.fromhex("03001363"), False)]
-
-
-def test_the_handy_4_handshake(by_hand):
-    toy = ble_toys.handy4()
-    by_hand(toy).open()
-    requests = [
-        ("write", "tx", bytes.fromhex(text), False) for text in ("080112051001b22c00", "080112051002ca2c00")
-    ]
-    assert toy.requests == [("subscribe", "rx"), *requests]
-
-
-def test_a_namesake_without_the_service_is_sent_nothing(bluez, rack):
-    speaker = bluez.add(ble_toys.aneros("Classic"))
-    assert "nothing was sent" in wait_fault(rack.add(speaker.spec), Fault.UNSUPPORTED)
-    assert speaker.requests == []
-
-
-def test_an_unknown_device_is_not_connected_unless_its_family_is_given(bluez, rack, short_look):
-    toy = bluez.add(ble_toys.wevibe("Moxie Plus"))
-    driven = rack.add(toy.spec)
-    assert "Intiface" in wait_fault(driven, Fault.UNSUPPORTED)
-    driven.close()
-    assert toy.connections == 0
-    running(rack, toy, family="wevibe-8bit", model="Moxie")
-
-
-@pytest.mark.parametrize(
-    ("stage", "fault", "words"),
-    [
-        (lambda bluez: bluez.power(False), Fault.BLUETOOTH_OFF, "switched off"),
-        (lambda bluez: bluez.unplug_adapter(), Fault.NO_ADAPTER, "no Bluetooth LE adapter"),
-        (lambda bluez: bluez.end_service(), Fault.NO_ADAPTER, "start the Bluetooth service"),
-        (lambda bluez: setattr(bluez, "denies", True), Fault.PERMISSION_DENIED, "no permission"),
-    ],
-)
-def test_bluetooth_itself_being_unusable_is_explained(bluez, rack, stage, fault, words):
-    stage(bluez)
-    assert words in wait_fault(rack.add(bluez.add(ble_toys.lovense()).spec), fault)
-    with pytest.raises(DeviceError, match=words):
-        scan(bool)
-
-
-def test_no_system_bus_is_explained(bluez, monkeypatch, tmp_path):
-    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={tmp_path}/none")
-    with pytest.raises(DeviceError, match="start the Bluetooth service"):
-        scan(bool)
-
-
-def test_devices_return_when_bluetooth_is_switched_back_on(bluez, rack, short_look, monkeypatch):
-    monkeypatch.setattr(radio, "SCANNER_LIFE_S", 0.1)
-    toy, absent = bluez.add(ble_toys.lovense()), bluez.add(ble_toys.aneros(is_on=False))
-    driven = running(rack, toy)
-    # A search that goes on throughout must not leave the others with a dead scanner.
-    done = threading.Event()
-    search = threading.Thread(
-        target=ble.scan, args=(60, lambda found: done.set(), cancelled := threading.Event())
-    )
-    search.start()
-    assert done.wait(20)
-    bluez.power(False)
-    wait_fault(driven, Fault.BLUETOOTH_OFF)
-    bluez.power(True)
-    driven.wait_connected()
-    cancelled.set()
-    search.join()
-    assert (toy.connections, absent.connections) == (2, 0)
-
-
-def test_absent_held_refusing_and_unpaired_devices_each_have_their_sentence(bluez, rack, short_look):
-    absent, held = bluez.add(ble_toys.lovense(is_on=False)), bluez.add(ble_toys.lovense())
-    refusing = bluez.add(ble_toys.lovense(connect_error=("org.bluez.Error.Failed", "Software caused abort")))
-    unpaired = bluez.add(ble_toys.wevibe())
-    unpaired.fail_writes(1000, ("org.bluez.Error.NotPermitted", "Not paired"))
-    held.connect_another_app()
-    devices = [rack.add(toy.spec) for toy in (absent, held, refusing, unpaired)]
-    for driven, words in zip(
-        devices, ("phone app", "Another app", "did not accept", "paired first"), strict=True
-    ):
-        wait_for(lambda driven=driven, words=words: words in str(driven.status.error), words)
-    assert devices[1].fault is Fault.BUSY and held.connected and held.requests == []
-    held.drop_link()
-    devices[1].wait_connected()
 
 
 def test_a_connection_left_by_a_killed_run_is_taken_back_and_stopped_even_while_latched(
@@ -419,26 +224,3 @@ def test_a_link_that_replaces_another_waits_for_it_to_let_go(bluez, rack, tmp_pa
     first.close()
     second.wait_connected()
     assert (toy.connections, len(toy.writes)) == (2, 4)
-
-
-def test_a_scan_lists_supported_devices_with_their_warnings_and_connects_to_none(bluez):
-    makers = (ble_toys.lovense("P"), ble_toys.wevibe("4plus"), ble_toys.keon(), ble_toys.satisfyer())
-    stranger, odd = bluez.add(ble_toys.aneros("Headphones")), bluez.add(ble_toys.tcode("a\x1b[31m\nb"))
-    edge, plus, keon, satisfyer = map(bluez.add, makers)
-    held = bluez.add(ble_toys.magic_motion())
-    held.connect_another_app()
-    found = scan(lambda found: len(found) == 6 and "named" in found[odd.spec].detail)
-    assert stranger.spec not in found and found[odd.spec].detail.isprintable()
-    assert (found[edge.spec].name, found[edge.spec].warning) == ("Lovense Edge", "")
-    assert "vibrates" in found[plus.spec].warning and "full speed" in found[keon.spec].warning
-    assert "Another app" in found[held.spec].warning
-    assert found[satisfyer.spec].options == {"family": "satisfyer", "model": "10160"}
-    assert len(found[satisfyer.spec].description.features) == 2
-    assert not any(toy.connections or toy.requests for toy in bluez.toys if toy is not held)
-    wait_for(lambda: not bluez.is_scanning)
-
-
-def test_a_scan_ends_by_itself(bluez):
-    found = []
-    ble.scan(0.1, found.append, threading.Event())
-    assert found == [] and not bluez.is_scanning

@@ -2,8 +2,9 @@
 
 import json
 
-from sensa_drivers import Limits, Move, Write
+from sensa_drivers import Limits
 from sensa_drivers.levels import Level
+from sensa_drivers.link import Move, Write
 from tests.rigs import ble_toys, needs
 from tests.rigs.waiting import wait_for
 

@@ -4,6 +4,7 @@ import pytest
 
 from sensa_drivers import Fault, State
 from sensa_drivers.tcode import link, network
+from sensa_drivers.tcode.websocket import MAX_FRAME_BYTES
 from tests.rigs.devices import Rack
 from tests.rigs.tcode_firmware import TcpFirmware, UdpFirmware, WebSocketFirmware
 from tests.rigs.waiting import wait_for
@@ -54,3 +55,13 @@ def test_a_silent_udp_address_is_driven_only_if_its_axes_are_given(monkeypatch):
         wait_for(lambda: unknown.fault is Fault.NOT_FOUND)
         rack.add(board.spec, axes="V0").hold(V0=1.0)
         wait_for(lambda: board.level() == 9999)
+
+
+def test_an_oversized_frame_costs_only_the_connection():
+    with WebSocketFirmware() as board, Rack() as rack:
+        rack.add(board.spec).hold(V0=1)
+        wait_for(lambda: board.level("V0"))
+        board.say(b"x" * MAX_FRAME_BYTES)
+        wait_for(lambda: board.texts().count("D2") == 2)
+        since_s = time.perf_counter()
+        wait_for(lambda: board.motion(since_s))

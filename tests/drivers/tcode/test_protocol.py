@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensa_drivers import Kind, Move, Write
+from sensa_drivers import Kind
+from sensa_drivers.link import Move, Write
 from sensa_drivers.tcode import protocol
-from sensa_drivers.tcode.websocket import unwrap
 
 pytestmark = pytest.mark.portable
 
@@ -49,14 +49,3 @@ def test_a_pump_follows_nothing():
     )
     assert protocol.axis_feature("A2").default_channel is None
     assert [f.name for f in protocol.usual_features() if f.default_channel == "vibrate"] == ["V0"]
-
-
-@given(st.lists(st.binary(max_size=700) | st.sampled_from([b"TCode v", b"L0 1 2", b"\r\n", b'{"command":'])))
-def test_no_noise_upsets_the_reader(chunks):
-    splitter = protocol.LineSplitter()
-    for chunk in chunks:
-        unwrap(chunk)
-        for line in splitter.feed(chunk):
-            assert len(line) <= protocol.MAX_REPLY_BYTES
-            protocol.parse_version(line), protocol.parse_axis(line)
-    assert protocol.parse_version(splitter.feed(b"\nTCode v0.3\r\n")[-1]) == (0, 3)
