@@ -46,9 +46,8 @@ def zxing_read(grey):
 
 
 def best_us(function, items):
-    return (
-        min(timeit.repeat(lambda: [function(item) for item in items], number=1, repeat=15)) / len(items) * 1e6
-    )
+    timer = timeit.Timer(lambda: [function(item) for item in items], timer=time.process_time)
+    return min(timer.repeat(repeat=15, number=1)) / len(items) * 1e6
 
 
 def locked_tile():
@@ -76,21 +75,23 @@ def locked_tile():
 def sixteen_tiles(desktop, layout, damage):
     film, screen, changes = Film(desktop.x, film_frames(layout, damage)), Capture(), Changes()
     tracks = {n: Track(n, Rect(*place, 196, 196)) for n, place in enumerate(FILM_LAYOUTS[layout], 1)}
-    reader, times_s, frames = Reader(screen), [], []
+    reader, times_s, cpu_s, frames = Reader(screen), [], [], []
     for number in range(-60, 120):
         film.show(number)
-        events, start_s = [], time.perf_counter()
+        events, start_s, start_cpu_s = [], time.perf_counter(), time.process_time()
         reader.cycle(
             list(tracks.values()), lambda e=events: e.extend(changes.events(tracks, time.perf_counter()))
         )
         if number >= 0:
             times_s.append(time.perf_counter() - start_s)
+            cpu_s.append(time.process_time() - start_cpu_s)
             frames.append(len(events) / 12 / len(tracks))
     screen.close()
     median_s, p95_s = statistics.median(times_s), statistics.quantiles(times_s, n=20)[-1]
     print(
         f"  {layout}, {damage}: median {median_s * 1e3:.2f} ms ({median_s / CYCLE_S:.0%} of a frame), "
-        f"p95 {p95_s * 1e3:.2f} ms; {statistics.mean(frames):.0%} of frames delivered"
+        f"p95 {p95_s * 1e3:.2f} ms, our own CPU {statistics.median(cpu_s) * 1e3:.2f} ms; "
+        f"{statistics.mean(frames):.0%} of frames delivered"
     )
     return median_s <= CYCLE_S / 4 and min(frames) == 1
 

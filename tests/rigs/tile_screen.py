@@ -89,7 +89,6 @@ class Film:
             [(self._stored(image, screen.root_depth), image.size, place) for place, image in frame.items()]
             for frame in frames
         ]
-        x.sync()
 
     def _stored(self, image, depth):
         pixmap, pixels = self._root.create_pixmap(*image.size, depth), picture_of(image)
@@ -97,6 +96,8 @@ class Film:
         for top in range(0, image.height, 16):
             rows = np.ascontiguousarray(pixels[top : top + 16])
             pixmap.put_image(self._context, 0, top, image.width, len(rows), 2, depth, 0, rows.tobytes())
+        # python-xlib takes time in the square of what is queued: minutes, for a whole film.
+        self._x.sync()
         return pixmap
 
     def show(self, number):
