@@ -8,7 +8,7 @@ import contextlib
 import itertools
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,10 +46,12 @@ def rewritten(base: str, draft: Draft) -> str:
         if _parse(text) == new:
             return text
     # Inline tables, dotted keys and the like: their comments stay in place, but do not move with a table.
-    with contextlib.suppress(ValueError, LookupError, TypeError, TOMLKitError, BadInputError):
-        text = _by_keys(base, old, new)
-        if _parse(text) == new:
-            return text
+    # Among dotted keys, a new table's header would capture the keys that follow it.
+    for new_table in (dict, _inline_table):
+        with contextlib.suppress(ValueError, LookupError, TypeError, TOMLKitError, BadInputError):
+            text = _by_keys(base, old, new, new_table)
+            if _parse(text) == new:
+                return text
     raise BadInputError("The layout of this file cannot be changed from a form. Choose Edit as text.")
 
 
@@ -78,7 +80,7 @@ def _by_blocks(base: str, old: Profile, new: Profile, draft: Draft) -> str:
     return "\n\n".join(piece.strip("\n") for piece in pieces if piece.strip()) + "\n"
 
 
-def _by_keys(base: str, old: Profile, new: Profile) -> str:
+def _by_keys(base: str, old: Profile, new: Profile, new_table: Callable[[Values], object]) -> str:
     changes: dict[document.KeyPath, object] = {(key,): value for key, value in _changes(old, new).items()}
     tables: list[tuple[document.KeyPath, Any, Any]] = [
         (("signals", name), old.signals.get(name), new.signals.get(name))
@@ -90,10 +92,18 @@ def _by_keys(base: str, old: Profile, new: Profile) -> str:
         tables.append((("mappings", index), before, after))
     for path, before, after in tables:
         if before is None or after is None:
-            changes[path] = None if after is None else chosen(after)
+            changes[path] = None if after is None else new_table(chosen(after))
         else:
             changes |= {(*path, key): value for key, value in _changes(before, after).items()}
     return document.edited(base, changes)
+
+
+def _inline_table(values: Values) -> object:
+    import tomlkit
+
+    table = tomlkit.inline_table()
+    table.update(values)
+    return table
 
 
 def _changes(before: msgspec.Struct | None, after: msgspec.Struct) -> Values:
@@ -117,7 +127,7 @@ def _split(text: str) -> tuple[str, list[_Block]]:
     blocks, end = [head], 0
     for start in _header_starts(text):
         lines = text[end:start].splitlines(keepends=True)
-        count = sum(1 for _ in itertools.takewhile(_is_comment, reversed(lines[1:])))
+        count = _count_heading(lines[1:])
         blocks[-1].body = "".join(lines[: len(lines) - count])
         header = next(_HEADER.finditer(text, start))
         blocks.append(_Block("".join(lines[len(lines) - count :]), header[0], ""))
@@ -126,9 +136,11 @@ def _split(text: str) -> tuple[str, list[_Block]]:
     return head.body, blocks[1:]
 
 
-def _is_comment(line: str) -> bool:
-    """Blank lines count, so that a heading set apart from its table stays with it."""
-    return line.lstrip()[:1] in ("#", "")
+def _count_heading(lines: list[str]) -> int:
+    """How many of a table's last lines belong to the next: its comments, from the first blank line on."""
+    marks = [line.lstrip()[:1] for line in reversed(lines)]
+    trailing = list(itertools.takewhile(lambda mark: mark in ("#", ""), marks))
+    return len(trailing) - (trailing[::-1].index("") if "" in trailing else 0)
 
 
 def _header_starts(text: str) -> Iterator[int]:

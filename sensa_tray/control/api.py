@@ -40,6 +40,8 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
             return _json({"error": str(error), "key": error.key}, 400)
         except SensaError as error:
             return _json({"error": str(error)}, 409)
+        except web.HTTPRequestEntityTooLarge:
+            return _json({"error": f"The request is over the limit of {MAX_REQUEST_BYTES:,} bytes."}, 413)
 
     async def status(request: web.Request) -> web.Response:
         return _json(controller.snapshot())

@@ -30,7 +30,7 @@ class Movement(Struct):
     # For an OGB contact: the part, as "socket/ID", and the kind of contact.
     part: str = ""
     feature: FeatureName | None = None
-    # It was moving already before the search began.
+    # It was moving, or in contact, already before the search began.
     restless: bool = False
 
 
@@ -54,7 +54,7 @@ class MovementFinder:
                 self._ranges[event.name] = movement
             _widen(movement, float(event.value))
 
-    def measure(self, parts: Iterable[Part]) -> None:
+    def measure(self, parts: Iterable[Part], *, restless: bool = False) -> None:
         """Decoded, since a raw receiver also reads what is only near."""
         for part in parts:
             path = f"{part.name.kind}/{part.name.id}"
@@ -63,7 +63,7 @@ class MovementFinder:
                 if level > 0 and len(self._contacts) < MAX_FOLLOWED:
                     parameter = f"{part.name.stem}/{part.name.id}/{leaf}"
                     found = self._contacts.setdefault(
-                        (path, feature), Movement(parameter, 0, 0, path, feature)
+                        (path, feature), Movement(parameter, 0, 0, path, feature, restless)
                     )
                     _widen(found, level)
 
@@ -74,7 +74,7 @@ class MovementFinder:
             if not names.parse(name) and not _NEVER_A_TOUCH.fullmatch(name)
         ]
         moved = [each for each in [*self._contacts.values(), *plain] if each.high - each.low >= _LEAST_TRAVEL]
-        moved.sort(key=lambda each: (not each.part, each.restless, -min(each.high - each.low, 1.0)))
+        moved.sort(key=lambda each: (each.restless, not each.part, -min(each.high - each.low, 1.0)))
         return moved[:count]
 
 

@@ -68,6 +68,29 @@ def workbench(browser, app, view="overview", *, locale="en-US", theme="dark", si
     assert not faults, faults
 
 
+def choose(scope, label, option):
+    """Pick from a list as a pointer does."""
+    box = scope.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.get_by_role("option", name=option, exact=True).click()
+
+
+def press(scope, label):
+    scope.get_by_role("button", name=label, exact=True).click()
+
+
+def enter(scope, label, text):
+    box = scope.get_by_role("textbox", name=label, exact=True)
+    box.fill(str(text))
+    box.press("Enter")
+
+
+def point_in(element, across=0.5, down=0.5):
+    element.scroll_into_view_if_needed()
+    box = element.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
 def go_to(page, view):
     page.locator(f'nav a[href="#{view}"]').click()
     _wait_until_shown(page, view)

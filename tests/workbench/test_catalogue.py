@@ -1,9 +1,13 @@
+import ast
 import re
 
 import pytest
 
+from sensa_tray.config.library import BUILT_IN
+from sensa_tray.control import forms
 from sensa_tray.workbench import texts
 from sensa_tray.workbench.routes import STATIC
+from tests.rigs import needs
 
 pytestmark = pytest.mark.portable
 
@@ -33,3 +37,45 @@ def test_every_key_that_a_script_names_is_in_the_catalogue():
 
 def test_no_script_holds_chinese_text_of_its_own():
     assert [path.name for path, text in scripts().items() if re.search("[\u4e00-\u9fff]", text)] == []
+
+
+def test_the_programs_sentences_are_translated_as_it_words_them():
+    """A reworded sentence would otherwise turn English without anyone noticing."""
+    sources = (path for top in ("sensa_tray", "drivers") for path in (needs.REPOSITORY / top).rglob("*.py"))
+    nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_bytes())))
+    wording = "\n".join(str(node.value) for node in nodes if isinstance(node, ast.Constant))
+    wording += "".join(path.read_text(encoding="utf-8") for path in BUILT_IN.iterdir())
+    wording += (STATIC / "shell" / "safety-bar.js").read_text(encoding="utf-8")
+
+    def is_worded(piece):
+        # A sentence may be put together from two texts.
+        cuts = (0, *(space.start() for space in re.finditer(" ", piece)))
+        return any(all(half.strip(' .,:"') in wording for half in (piece[:cut], piece[cut:])) for cut in cuts)
+
+    stale = [
+        key
+        for key, (english, _) in texts.catalogue().items()
+        if "said" in key.split(".") and not all(map(is_worded, re.split(r"\{\w+\}", english)))
+    ]
+    assert not stale, f"no longer said in these words: {stale}"
+
+
+def test_every_key_and_choice_of_a_form_has_words():
+    described, known = forms.describe(), texts.catalogue()
+    profile = {field["key"]: field for field in described["profile"]["fields"]}
+    settings = described["settings"]["fields"]
+    tables = [(kind["tag"], kind["fields"]) for kind in profile.pop("signals")["item"]["options"]]
+    tables += [("mapping", profile.pop("mappings")["item"]["fields"]), ("profile", profile.values())]
+    tables += [(table["key"], table["fields"]) for table in settings if "fields" in table]
+    tables += [("settings", [field for field in settings if field["key"] not in ("profile", "devices")])]
+    missing = []
+    for owner, fields in tables:
+        for field in fields:
+            key = field["key"]
+            if key != "format" and not {f"fields.{owner}.{key}.label", f"fields.any.{key}.label"} & set(
+                known
+            ):
+                missing.append(f"fields.{owner}.{key}")
+            values = field.get("item", field).get("values", ())
+            missing += {f"choices.{key}.{value}" for value in values} - set(known)
+    assert missing == []

@@ -13,7 +13,7 @@ class EditingService(Service):
         super().__init__(context)
         self._files = ProfileFiles(context)
         self._previews = Previews(context.loop)
-        self._parameters = ParameterViews(context.loop)
+        self._parameters = ParameterViews(context)
 
     def handlers(self) -> Handlers:
         return {

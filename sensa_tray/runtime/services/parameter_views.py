@@ -1,16 +1,21 @@
 """The parameter table and "Touch it now"."""
 
+import contextlib
 import time
 from collections.abc import Sequence
 
+from sensa_tray.control.game import WriteParameter
 from sensa_tray.control.parameters import FindMovement, ParameterRows, QueryParameters
+from sensa_tray.errors import SensaError
+from sensa_tray.inputs.vrchat.switches import SWITCHES
 from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime.engine_loop import EngineLoop
+from sensa_tray.runtime.service import Context
 from sensa_tray.runtime.services.engine_status import parameter_of
 from sensa_tray.runtime.shadow import Leases, Shadow
 from sensa_tray.signals.events import Event
 from sensa_tray.signals.movement import Movement, MovementFinder
-from sensa_tray.signals.ogb.parts import Parts
+from sensa_tray.signals.ogb.parts import Part, Parts
 from sensa_tray.signals.ogb.signal import OgbSpec
 from sensa_tray.signals.store import Entry
 
@@ -24,6 +29,7 @@ class Search:
     def __init__(self, loop: EngineLoop) -> None:
         self._shadow = Shadow(loop, Plan({"all": OgbSpec()}, ()))
         self._finder = MovementFinder(loop.engine.store.entries(), time.perf_counter())
+        self._finder.measure(self._changed_parts(), restless=True)
 
     def read(self) -> list[Movement]:
         self._shadow.catch_up(self._note)
@@ -33,16 +39,20 @@ class Search:
         self._shadow.close()
 
     def _note(self, events: Sequence[Event]) -> None:
+        self._finder.hear(events)
+        self._finder.measure(self._changed_parts())
+
+    def _changed_parts(self) -> list[Part]:
         parts = self._shadow.engine.wiring.shared[Parts]
         assert isinstance(parts, Parts)
-        self._finder.hear(events)
-        self._finder.measure(parts.changed)
-        parts.changed = []
+        changed, parts.changed = parts.changed, []
+        return changed
 
 
 class ParameterViews:
-    def __init__(self, loop: EngineLoop) -> None:
-        self._loop = loop
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._loop = context.loop
         self.leases: Leases[Search] = Leases()
         self._listing: tuple[tuple[str, str], float, list[Entry]] | None = None
 
@@ -61,9 +71,14 @@ class ParameterViews:
 
     def find(self, command: FindMovement) -> list[Movement]:
         with self.leases.lock:
-            return (
-                self.leases.get(command.session) or self.leases.put(command.session, Search(self._loop))
-            ).read()
+            return (self.leases.get(command.session) or self._begin(command.session)).read()
+
+    def _begin(self, session: str) -> Search:
+        # Newer avatars send no touch until asked, and the profile in use may not have asked.
+        with contextlib.suppress(SensaError):
+            for name in SWITCHES:
+                self._context.controller.send(WriteParameter(name, True))
+        return self.leases.put(session, Search(self._loop))
 
     def _matching(self, query: QueryParameters, now_s: float) -> list[Entry]:
         entries = list(self._loop.engine.store.entries())

@@ -66,7 +66,7 @@ export function textInput(label, value, onChange, { placeholder, onInput, type =
   return element;
 }
 
-/** A number with - and + buttons. With `optional`, an empty field is null. */
+/** A number with - and + buttons. With `optional`, an empty field is null, and so is a step below `min`. */
 export function stepper(label, value, onChange, { min = -Infinity, max = Infinity, step = 1, optional = false, placeholder } = {}) {
   let current = value;
   const commit = (next) => {
@@ -79,7 +79,12 @@ export function stepper(label, value, onChange, { min = -Infinity, max = Infinit
     input.setCustomValidity(t("common.not_a_number"));
     return input.reportValidity();
   };
-  const nudge = (direction) => commit(clamp(tidy((current ?? 0) + direction * step), min, max));
+  const nudge = (direction) => {
+    // A pointer has no other way to empty the field.
+    if (optional && direction < 0 && (current ?? min) <= min) return commit(null);
+    const from = current ?? (Number.isFinite(min) ? min - step : 0);
+    return commit(clamp(tidy(from + direction * step), min, max));
+  };
   const input = textInput(label, value ?? "", typed, { placeholder });
   setAttributes(input, {
     inputmode: "decimal",
@@ -94,7 +99,8 @@ export function stepper(label, value, onChange, { min = -Infinity, max = Infinit
     h("button.square", { type: "button", tabindex: -1, "aria-label": t(key, { name: label }), onclick: () => attempt(() => nudge(direction)) }, icon(name));
   const element = h(".stepper", side("common.less", "minus", -1), input, side("common.more", "plus", 1));
   element.set = (next, evenWhileTyping = false) => {
-    if (document.activeElement === input && !evenWhileTyping) return;
+    const typing = document.activeElement === input && input.value !== String(current ?? "");
+    if (typing && !evenWhileTyping) return;
     current = next;
     input.value = next ?? "";
     input.setCustomValidity("");

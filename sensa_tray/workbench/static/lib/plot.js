@@ -6,6 +6,7 @@ import { t } from "./text.js";
 
 const MARGIN = { left: 44, right: 14, top: 10, bottom: 24 };
 const PIXELS_PER_TIME_LABEL = 110;
+const PIXELS_PER_VALUE_LABEL = 26;
 const LONGEST_JOINED_GAP_S = 1.5;
 
 /**
@@ -21,7 +22,7 @@ export function plot(label, { range = [0, 1], stepped = false, timeLabel = (s) =
     const x = (seconds) => box.left + ((seconds - fromS) / (toS - fromS || 1)) * (box.right - box.left);
     const y = (value) => box.bottom - ((value - low) / (high - low)) * (box.bottom - box.top);
     Object.assign(context, { strokeStyle: colour("--line"), fillStyle: colour("--muted"), textAlign: "right" });
-    for (const value of ticks(low, high, 4)) {
+    for (const value of ticks(low, high, Math.min((box.bottom - box.top) / PIXELS_PER_VALUE_LABEL, 4))) {
       context.strokeRect(box.left, Math.round(y(value)) + 0.5, box.right - box.left, 0);
       context.fillText(String(value), box.left - 8, y(value) + 4);
     }

@@ -63,5 +63,8 @@ function inPieces(text) {
   const sentences = text.split(/(?<=[.?]) (?=[A-Z])/);
   if (sentences.length > 1) return sentences.map(say).join(" ").replaceAll("。 ", "。");
   const clauses = text.split("; ");
-  return clauses.length > 1 ? clauses.map(say).join("; ") : text;
+  if (clauses.length > 1) return clauses.map(say).join("; ");
+  // A device's name or a key, then the fault.
+  const [, subject, rest] = /^(.+?): (.+)$/s.exec(text) ?? [];
+  return rest ? `${subject}: ${say(rest)}` : text;
 }

@@ -1,6 +1,6 @@
 // The four stages, live.
 
-import { channelLabel } from "../../forms/shapes.js";
+import { channelLabel, partLabel } from "../../forms/shapes.js";
 import { seriesColour } from "../../lib/canvas.js";
 import { h, keyedList, setAttributes, setText } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
@@ -11,6 +11,7 @@ import { showState } from "../devices/device.js";
 
 const MAX_SHOWN = 8;
 const MAX_FEATURES_SHOWN = 4;
+const MAX_PARTS_SHOWN = 6;
 const LINKS = {
   game: ["game", "osc", "port", "traffic"],
   signals: ["profile", "contacts", "sps version", "parameters", "avatar config"],
@@ -54,16 +55,22 @@ function stage(name, iconName, href, makeBody, isLive) {
 }
 
 function gameFacts(body) {
-  const show = keyedList(body, ([key]) => key, ([key]) => {
+  const [facts, parts] = [h(".stack"), h(".row.parts")];
+  body.append(facts, parts);
+  const showParts = keyedList(parts, String, (path) => badge(partLabel(path)));
+  const show = keyedList(facts, ([key]) => key, ([key]) => {
     const value = h("strong");
     return Object.assign(h(".fact", h("span.muted", t(`overview.${key}`)), value), { update: ([, text]) => setText(value, text) });
   });
-  return ({ game, hearing, osc_port: port }) => show([
-    ["messages", t(hearing ? "overview.arriving" : "overview.silent")],
-    ["avatar", game.avatar.name],
-    ["parts", String(game.avatar.parts.length || "")],
-    ["port", String(port ?? "")],
-  ].filter(([, text]) => text));
+  return ({ game: { avatar }, hearing, osc_port: port }) => {
+    show([
+      ["messages", t(hearing ? "overview.arriving" : "overview.silent")],
+      ["port", String(port ?? "")],
+      ["avatar", avatar.name],
+      ["parts", String(avatar.parts.length || "")],
+    ].filter(([, text]) => text));
+    showParts(avatar.parts.slice(0, MAX_PARTS_SHOWN));
+  };
 }
 
 function meters(body, labelOf, update) {
@@ -89,6 +96,7 @@ function channelMeters(body) {
 function deviceMeters(body) {
   const none = h("p.muted", t("overview.no_device"));
   const list = h(".stack");
+  let driven;
   body.append(none, list);
   const show = keyedList(list, (device) => device.name, ({ name }) => {
     const [state, features] = [badge(), h(".stack")];
@@ -98,11 +106,12 @@ function deviceMeters(body) {
     });
     const update = (device) => {
       showState(state, device);
-      showFeatures(device.features.filter((feature) => feature.output !== null).slice(0, MAX_FEATURES_SHOWN));
+      showFeatures(device.features.filter((feature) => driven.has(feature.channel)).slice(0, MAX_FEATURES_SHOWN));
     };
     return Object.assign(h(".stack", h(".fact", h("strong", name), state), features), { update });
   });
-  return ({ devices }) => {
+  return ({ devices, mappings }) => {
+    driven = new Set(mappings.map((mapping) => mapping.channel));
     none.hidden = devices.length > 0;
     show(devices);
   };

@@ -56,7 +56,7 @@ function detail({ name }, page, close) {
   const closer = button(t("common.close"), close, { icon: "close", iconOnly: true, look: "quiet" });
   const element = card({ title: titleOf(name) || t("parameters.own"), actions: closer },
     h("p.mono", name), h(".row", value, used), plot,
-    button(t("parameters.map"), () => mapParameter(page.status.profile, name), { icon: "profiles", look: "primary" }),
+    button(t("parameters.map"), () => mapParameter(page, name), { icon: "profiles", look: "primary" }),
     explanationOf(name));
   element.show = (row) => {
     const current = row?.name === name ? row : null;

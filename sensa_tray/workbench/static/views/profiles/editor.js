@@ -4,6 +4,7 @@ import { shapes } from "../../forms/shapes.js";
 import { send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { fill, h, setText, whenChanged } from "../../lib/dom.js";
+import { icon } from "../../lib/icons.js";
 import { badge, notice } from "../../lib/panels.js";
 import { say, t } from "../../lib/text.js";
 import { openDraft } from "./draft.js";
@@ -22,6 +23,10 @@ export async function mountEditor(root, page, name) {
   const preview = new Preview(draft);
   const [detail, messages, state] = [h(".stack.detail"), h(".stack"), badge()];
   let form;
+  // A field hands over its text when it is left, so Save must be within reach before that.
+  let typing = false;
+  detail.addEventListener("input", (event) => ((typing = event.target.type === "text"), refresh()));
+  detail.addEventListener("focusout", () => (typing = false));
 
   /** What the forms share. `rebuild` is for a change that alters which fields there are. */
   const editor = {
@@ -41,6 +46,7 @@ export async function mountEditor(root, page, name) {
     },
     load(opened) {
       draft.load(opened);
+      typing = false;
       editor.changedElsewhere = false;
       preview.forget();
       editor.rebuild();
@@ -53,11 +59,13 @@ export async function mountEditor(root, page, name) {
   const use = button(t("profiles.use_this"), () => send("use_profile", { name }), { icon: "play" });
   const [side, hint] = [outline(editor), h("p.muted")];
   const workspace = h(".workspace", side, detail);
+  const touch = h("a.button.primary", { href: `#parameters?touch&${new URLSearchParams({ profile: name })}` }, icon("target"), t("parameters.touch"));
+  const start = notice(t("profiles.no_mappings"), "accent", touch);
   root.append(
     h("header.heading.editing",
       h("div", h(".row", h("h1", h("a", { href: "#profiles" }, t("shell.nav.profiles")), h("span.muted", " / "), name), state), hint),
       h(".row", use, discard, saver)),
-    messages, workspace);
+    messages, start, workspace);
 
   const showMessages = whenChanged(([problem, elsewhere, fault]) => fill(messages,
     problem && notice(say(problem), "bad", button(t("profiles.edit_text"), () => editAsText(editor))),
@@ -74,7 +82,8 @@ export async function mountEditor(root, page, name) {
     if (dirty) state.set(t("profiles.unsaved"), "warn");
     else state.set(inUse ? t("profiles.in_use") : "", "good");
     setText(hint, t(dirty || !inUse ? "profiles.preview_only" : "profiles.edits_are_previewed"));
-    discard.disabled = saver.disabled = !dirty;
+    discard.disabled = saver.disabled = !dirty && !typing;
+    start.hidden = draft.mappings.length > 0 || Boolean(draft.problem);
     use.hidden = inUse;
     use.disabled = dirty || Boolean(draft.problem);
     workspace.hidden = Boolean(draft.problem);

@@ -17,7 +17,10 @@ export async function mountLibrary(root, page) {
   const list = h(".grid.library");
   const keyOf = (summary) => JSON.stringify([summary, summary.name === page.status.profile]);
   const showList = keyedList(list, keyOf, (summary) => profileCard(summary, summary.name === page.status.profile, refresh));
-  const refresh = async () => showList(await send("list_profiles"));
+  // The order does not follow Use, so that no card moves from under the pointer.
+  const first = page.status.profile;
+  const rank = ({ name, built_in: builtIn }) => (name === first ? 0 : 1 + builtIn);
+  const refresh = async () => showList((await send("list_profiles")).sort((a, b) => rank(a) - rank(b)));
   root.append(
     heading(t("shell.nav.profiles"), t("profiles.lead"),
       button(t("profiles.import"), () => upload().then(refresh), { icon: "upload" }),

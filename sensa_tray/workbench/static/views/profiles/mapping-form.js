@@ -23,6 +23,7 @@ export function mappingForm(editor, mapping) {
   const calibrator = calibration(form);
   const [result, reason] = [meter(t("profiles.result")), h("p.help")];
   const plot = livePlot(t("profiles.live"), { labelOf: (name) => t(`profiles.plot.${name}`) });
+  const aims = JSON.stringify(targets(page.status));
   const element = [
     card({ title: t("profiles.mapping"), actions: arrangers(editor, mapping) }, form.warnings,
       h(".form.route", form.field("signal", signals), form.field("channel"), form.field("device", { options: targets(page.status) }))),
@@ -33,6 +34,8 @@ export function mappingForm(editor, mapping) {
     card(t("profiles.fine_tuning"), h(".form", form.rest({ gate: signals }))),
   ];
   const refresh = () => {
+    // A device's features are known only once it has connected.
+    if (aims !== JSON.stringify(targets(page.status)) && !document.activeElement.matches("input")) return editor.rebuild();
     const state = preview.stateOf(mapping);
     const { value = null, reason: why = "" } = state?.status ?? {};
     form.refreshWarnings();

@@ -37,9 +37,10 @@ export class Preview {
     try {
       const checked = await send("preview_draft", { session: this.#session, draft: JSON.parse(json) });
       [this.#mappings, this.#curves, this.readings, this.error] = [mappings, checked.curves, checked.readings, null];
-      this.warnings = checked.warnings.map((text) => {
+      // The editor has words of its own for a profile with no mappings.
+      this.warnings = checked.warnings.filter((text) => !text.startsWith("mappings: ")).map((text) => {
         const [key, ...words] = text.split(": ");
-        return { ...draft.locate(key), message: say(words.join(": ")) };
+        return { ...draft.locate(key), message: say(words.join(": ")), needsSpatial: text.includes("allow_spatial") };
       });
     } catch (error) {
       if (!(error instanceof ApiError) || error.offline) throw error;

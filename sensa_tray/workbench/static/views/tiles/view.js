@@ -11,6 +11,7 @@ import { say, t } from "../../lib/text.js";
 
 const TONES = { live: "good", starting: "accent", no_target: "warn", frozen: "bad", unreadable: "bad", no_screen: "bad" };
 const FULL_RATE_HZ = 60;
+const LEAST_SIDE_PX = 196;
 const SIDES = ["left", "top", "width", "height"];
 
 export function mount(root, page) {
@@ -56,7 +57,7 @@ function tileCard({ producer, region, saved }) {
   return element;
 }
 
-function register(producer = 1, given = [0, 0, 128, 128]) {
+function register(producer = 1, given = [0, 0, LEAST_SIDE_PX, LEAST_SIDE_PX]) {
   const region = [...given];
   const whole = (label, value, onChange) => field(label, stepper(label, value, (next) => onChange(Math.round(next))));
   const body = [
