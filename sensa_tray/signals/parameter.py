@@ -7,10 +7,9 @@ from msgspec import Meta
 
 from sensa_tray.signals.contest import Contest
 from sensa_tray.signals.node import Signal
-from sensa_tray.signals.patterns import Pattern
 from sensa_tray.signals.spec import DEFAULT_MAX_HOLD_S, Builder, MaxHoldSeconds, SignalSpec, View
 from sensa_tray.signals.store import Entry
-from sensa_tray.signals.tracking.family import DIAGNOSTICS_PREFIX
+from sensa_tray.signals.tracking.plain_pattern import PlainPattern
 
 
 class ParameterSpec(SignalSpec, tag="parameter", frozen=True, kw_only=True):
@@ -22,16 +21,17 @@ class ParameterSpec(SignalSpec, tag="parameter", frozen=True, kw_only=True):
 
     def build(self, builder: Builder, view: View) -> Signal:
         text = self.path if isinstance(self.path, str) else ";".join(self.path)
-        return ParameterSignal(Pattern(text), Contest(view, self.max_hold_s))
+        return ParameterSignal(PlainPattern(text), Contest(view, self.max_hold_s))
 
 
 class ParameterSignal(Signal):
-    def __init__(self, pattern: Pattern, contest: Contest[Entry]) -> None:
+    def __init__(self, pattern: PlainPattern, contest: Contest[Entry]) -> None:
+        self.spatial = pattern.spatial
         self._pattern = pattern
         self._contest = contest
 
     def watches(self, name: str) -> bool:
-        return self._pattern.matches(name) and not name.startswith(DIAGNOSTICS_PREFIX)
+        return self._pattern.matches(name)
 
     def named(self) -> Sequence[str]:
         return self._pattern.alternatives

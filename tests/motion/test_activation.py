@@ -97,3 +97,15 @@ def test_a_world_change_or_an_own_edit_keeps_it(bench, event):
 def test_a_minute_without_input_ends_it(bench):
     assert bench.idle_until(59).at(59, anchors(0.2, 1)).channels["stroke"] == pytest.approx(0.2)
     assert bench.idle_until(119).at(119, anchors(0.3, 2)).channels["stroke"] is None
+
+
+def test_a_parameter_signal_cannot_read_a_tracker_without_it():
+    text = profile(
+        table(signal="named", channel="stroke"),
+        table(signal="wide", channel="vibrate"),
+        named=parameter(f"{TILE}/Z"),
+        wide=parameter("**"),
+    )
+    bench = Bench(text).at(0, tile(0.1) | anchors(0.1) | {"Pat": 0.25})
+    assert bench.channels == {"stroke": None, "vibrate": 0.25}
+    assert bench.at(0.01, None, SetActivation(True)).channels == {"stroke": 0.1, "vibrate": 0.25}
