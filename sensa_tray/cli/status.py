@@ -24,6 +24,10 @@ def _lines(snapshot: dict[str, Any]) -> list[str]:
         f"Profile: {snapshot['profile']}",
         f"OSC port: {snapshot['osc_port'] or 'none'}",
     ]
+    if (avatar := snapshot["game"]["avatar"])["id"]:
+        lines.append(
+            f"Avatar: {avatar['name']} ({avatar['id']})" if avatar["name"] else f"Avatar: {avatar['id']}"
+        )
     if snapshot["spatial_used"]:
         lines.append(f"Spatial input: {'active' if snapshot['spatial_active'] else 'not active'}")
     sections = {
