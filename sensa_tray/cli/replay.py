@@ -25,9 +25,12 @@ def replay(file: Path, profile: str | None, activate: bool, as_json: bool) -> No
     for frame in replaying.replay(file, plan, activate=activate, source_timeout_s=settings.source_timeout_s):
         if as_json:
             support.echo_json(frame)
-        elif frame.channels != shown:
+        elif frame.channels != shown or frame.taps:
             shown = frame.channels
             cells = (
                 f"{name} {'  -  ' if value is None else f'{value:.3f}'}" for name, value in shown.items()
             )
-            support.echo(f"{frame.t:9.3f} s  {'  '.join(cells)}")
+            taps = (f"({name} tapped {peak:.3f})" for name, peak in (frame.taps or {}).items())
+            support.echo(f"{frame.t:9.3f} s  {'  '.join([*cells, *taps])}")
+    if shown is None and not as_json:
+        support.echo(f"{file} holds no steps.")

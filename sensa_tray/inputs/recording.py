@@ -2,10 +2,11 @@
 
 import json
 import math
+import os
 import queue
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -18,7 +19,11 @@ from sensa_tray.signals.spec import suggestion
 
 RECORDING_FORMAT = 1
 MAX_LINE_CHARACTERS = 8_000_000
+# Room for times that count from 1970.
+MAX_SECONDS = 1e10
+MAX_RECORDING_BYTES = 2_000_000_000
 _MAX_UNWRITTEN_STEPS = 50_000
+_MAX_QUOTED = 60
 _KEYS = ("t", "set", "avatar", "source", "events", "format")
 _DEFAULT_SOURCE = "game"
 # A line as the recorder writes it, or any beginning of one.
@@ -33,17 +38,26 @@ class Step(NamedTuple):
 class Recorder:
     """Writes on a thread of its own, so that a slow or full disk cannot hold up the engine."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, max_bytes: int = MAX_RECORDING_BYTES) -> None:
         self.path = path
         self.problem = ""
+        self.elapsed_s = 0.0
+        self._room_bytes = max_bytes
         self._origin_s: float | None = None
         self._steps: queue.SimpleQueue[tuple[float, Sequence[Event]] | None] = queue.SimpleQueue()
         try:
-            self._file = path.open("wb")
+            # Only its owner may read what touched them.
+            self._file = open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
         except OSError as error:
             raise SensaError(f"Cannot record to {path}: {error.strerror}. Choose another file.") from error
         self._thread = threading.Thread(target=self._write_all, name="recorder", daemon=True)
         self._thread.start()
+
+    def begin(self, earlier: Iterable[Step], now_s: float) -> None:
+        """Start the clock at `now_s`. The earlier steps get negative times."""
+        self._origin_s = now_s
+        for t_s, events in earlier:
+            self._steps.put((t_s - now_s, events))
 
     def record(self, events: Sequence[Event], now_s: float) -> None:
         if self._origin_s is None:
@@ -51,24 +65,40 @@ class Recorder:
         if self._steps.qsize() > _MAX_UNWRITTEN_STEPS:
             self.problem = f"The recording {self.path} has ended: the disk is too slow."
         if not self.problem:
-            self._steps.put((now_s - self._origin_s, events))
+            self.elapsed_s = now_s - self._origin_s
+            self._steps.put((self.elapsed_s, events))
 
     def close(self) -> None:
         self._steps.put(None)
         self._thread.join(5)
 
     def _write_all(self) -> None:
-        encode = msgspec.json.Encoder().encode
         try:
             with self._file as file:
-                file.write(encode({"format": RECORDING_FORMAT}) + b"\n")
+                file.write(msgspec.json.encode({"format": RECORDING_FORMAT}) + b"\n")
                 file.flush()
                 while step := self._steps.get():
-                    file.write(encode({"t": step[0], "events": step[1]}) + b"\n")
+                    self._room_bytes -= file.write(
+                        msgspec.json.encode({"t": step[0], "events": step[1]}) + b"\n"
+                    )
+                    if self._room_bytes < 0:
+                        self.problem = (
+                            f"The recording {self.path} has ended at its size limit. Start another."
+                        )
+                        return
                     if self._steps.empty():
                         file.flush()
         except OSError as error:
             self.problem = f"The recording {self.path} has ended: {error.strerror}. Free some disk space."
+
+
+def plain_text(steps: Iterable[Step], source: str) -> str:
+    """One source's writes, in the form that people write by hand."""
+    lines: list[object] = [{"format": RECORDING_FORMAT}]
+    for t_s, events in steps:
+        values = {event.name: event.value for event in events if isinstance(event, Write)}
+        lines.append({"t": t_s, "source": source, "set": values})
+    return msgspec.json.Encoder().encode_lines(lines).decode()
 
 
 def read_steps(file: TextIO, label: str, event_type: Any) -> Iterator[Step]:
@@ -87,7 +117,10 @@ def read_steps(file: TextIO, label: str, event_type: Any) -> Iterator[Step]:
         except UnicodeError as error:
             raise BadInputError(f"{label} is not UTF-8 text. Save it as UTF-8.") from error
         except (ValueError, OverflowError, RecursionError) as error:
-            raise BadInputError(f"{label}: line {number}: {error}.") from error
+            fault = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+            raise BadInputError(
+                f"{label}: line {number}: {fault}{'' if fault.endswith('?') else '.'}"
+            ) from error
         if step:
             last_s = step.t_s
             yield step
@@ -108,21 +141,48 @@ def _step(line: str, event_type: Any) -> Step | None:
         raise ValueError(
             f"it is not JSON ({error.msg}, column {error.colno}). Use one object a line"
         ) from error
-    if not isinstance(fields, dict):
+    except ValueError as error:
+        raise ValueError("it holds a number with thousands of digits") from error
+    if not isinstance(fields, _Pairs):
         raise ValueError('it must be an object, such as {"t": 0, "set": {"HeadPat": 0.5}}')
-    fields = {key.lower(): value for key, value in fields.items()}
-    if "format" in fields:
-        if fields["format"] != RECORDING_FORMAT:
-            raise ValueError(f"format {fields['format']} is not known here. Update Sensa Tray")
-        if "t" not in fields:
-            return None
+    keys = [key.lower() for key, _ in fields.pairs]
+    fields = dict(zip(keys, (value for _, value in fields.pairs), strict=True))
+    if fields.get("format", RECORDING_FORMAT) != RECORDING_FORMAT:
+        raise ValueError(f"format {_quoted(fields['format'])} is not known here. Update Sensa Tray")
+    if "format" in fields and fields.keys().isdisjoint(("t", "set", "avatar", "events")):
+        return None
     for key in fields:
         if key not in _KEYS:
-            raise ValueError(f'"{key}" is not a known key. {suggestion(key, _KEYS).rstrip(".")}')
+            hint = suggestion(key[:_MAX_QUOTED], _KEYS)
+            raise ValueError(f"{_quoted(key)} is not a known key. {hint.rstrip('.')}")
+        if keys.count(key) > 1:
+            raise ValueError(f'"{key}" is given twice. Use a line for each')
     t_s = fields.get("t")
-    if isinstance(t_s, bool) or not isinstance(t_s, int | float) or not math.isfinite(t_s):
-        raise ValueError('"t" must be a number of seconds')
-    return Step(t_s, _written_events(fields) + msgspec.convert(fields.get("events", []), list[event_type]))
+    if isinstance(t_s, bool) or not isinstance(t_s, int | float) or not abs(t_s) <= MAX_SECONDS:
+        raise ValueError(f'"t" must be a number of seconds, without quotes, up to {MAX_SECONDS:,.0f}')
+    return Step(t_s, _written_events(fields) + _recorded_events(fields.get("events", []), event_type))
+
+
+def _quoted(value: object) -> str:
+    """Short, and with nothing in it that a terminal would obey."""
+    text = json.dumps(value, ensure_ascii=False)[:_MAX_QUOTED]
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def _recorded_events(listed: object, event_type: Any) -> list[Event]:
+    try:
+        events: list[Event] = msgspec.convert(listed, list[event_type])
+    except (msgspec.ValidationError, UnicodeError) as error:
+        fault = str(error) if len(str(error)) < 2 * _MAX_QUOTED else "an unknown kind of event"
+        raise ValueError(
+            f'"events" is not as the recorder writes it ({fault}). By hand, use "set"'
+        ) from error
+    for event in events:
+        numbers = (event.age_s,) if type(event) is Write else msgspec.structs.astuple(event)
+        for number in numbers:
+            if isinstance(number, float) and not abs(number) <= MAX_SECONDS:
+                raise ValueError(f'"events" holds an age or a setting of {number:g}, which is out of range')
+    return events
 
 
 class _Pairs(dict[str, Any]):
@@ -143,6 +203,6 @@ def _written_events(fields: dict[str, Any]) -> list[Event]:
     events.append(Traffic(source))
     for name, value in values.pairs:
         if not isinstance(value, int | float):
-            raise ValueError(f'the value of "{name}" must be a number, true or false, without quotes')
+            raise ValueError(f"the value of {_quoted(name)} must be a number, true or false, without quotes")
         events.append(Write(source, bare(name), value))
     return events

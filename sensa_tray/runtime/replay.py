@@ -1,13 +1,14 @@
 """Runs a recording through the engine on a virtual clock, with no devices."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
 from sensa_tray.config.files import encoding_of
 from sensa_tray.errors import BadInputError
-from sensa_tray.inputs.recording import read_steps
+from sensa_tray.inputs.recording import Step, read_steps
 from sensa_tray.motion import events as told
 from sensa_tray.motion.channels import route_label
 from sensa_tray.motion.engine import Engine
@@ -28,19 +29,29 @@ class Frame(Struct, omit_defaults=True):
     taps: dict[str, float] | None = None
 
 
+def open_recording(path: Path) -> io.TextIOWrapper:
+    try:
+        data = path.open("rb")
+        return io.TextIOWrapper(data, encoding_of(data.peek(2)))
+    except OSError as error:
+        raise BadInputError(f"{path} cannot be read: {error.strerror}. Check its name and place.") from error
+
+
 def replay(
     path: Path, plan: Plan, *, activate: bool = False, source_timeout_s: float = 2.0
 ) -> Iterator[Frame]:
-    engine = Engine(plan, source_timeout_s)
+    """One frame for each line."""
+    with open_recording(path) as file:
+        steps = read_steps(file, str(path), RecordedEvent)
+        yield from frames_of(steps, Engine(plan, source_timeout_s), activate=activate)
+
+
+def frames_of(steps: Iterable[Step], engine: Engine, *, activate: bool) -> Iterator[Frame]:
     opening: list[heard.Event] = [told.SetActivation(True)] if activate else []
-    try:
-        with path.open("rb") as start:
-            file = path.open(encoding=encoding_of(start.read(2)))
-    except OSError as error:
-        raise BadInputError(f"{path} cannot be read: {error.strerror}. Check its name and place.") from error
-    with file:
-        for t_s, events in read_steps(file, str(path), RecordedEvent):
-            output = engine.step(opening + events, t_s)
+    for t_s, events in steps:
+        output = engine.step(opening + events, t_s)
+        # Steps before 0 can be long before, and activation would have lapsed since.
+        if t_s >= 0:
             opening = []
-            taps = {route_label(route): peak for route, peak in output.taps.items()} if output else {}
-            yield Frame(t_s, engine.signal_values(), engine.channel_values(), taps or None)
+        taps = {route_label(route): peak for route, peak in output.taps.items()} if output else {}
+        yield Frame(t_s, engine.signal_values(), engine.channel_values(), taps or None)

@@ -1,0 +1,65 @@
+// What the game would send, and what the decoder makes of it.
+
+import { paintedCanvas } from "../../lib/canvas.js";
+import { h, keyedList, setText } from "../../lib/dom.js";
+import { number } from "../../lib/format.js";
+import { badge, card, meter } from "../../lib/panels.js";
+import { livePlot } from "../../lib/plot.js";
+import { say, t } from "../../lib/text.js";
+import { leafColour } from "./paint.js";
+
+const PLOT_S = 6;
+const TILE_MARGIN = 2;
+const TILE_SHADES = { 0: "#fff", 1: "#000", "-": "#888" };
+
+export function valueCard(scene) {
+  const isPosition = scene.group === "tracker";
+  const names = isPosition ? ["X", "Y", "Z"] : [t("explorer.level")];
+  const [state, note] = [badge(), h("p.help.note")];
+  const figures = names.map((name) => h("output", { "aria-label": name, "aria-live": "off" }));
+  const plot = livePlot(t("explorer.value"), { seconds: PLOT_S });
+  const element = card({ title: t("explorer.value"), actions: state },
+    h(".figures", figures.map((figure, index) => h("div", isPosition && h("span.help", names[index]), figure))), note, plot);
+  element.classList.add("usable");
+  element.show = ({ value, reason, truth, error }) => {
+    const resting = value && !isPosition && !value[0];
+    state.set(t(value ? (resting ? "explorer.resting" : "explorer.valid") : "explorer.invalid"), value ? (resting ? "" : "good") : "bad");
+    figures.forEach((figure, index) => setText(figure, number(value?.[index])));
+    if (!value) setText(note, t("explorer.because", { reason: say(reason) }));
+    else if (isPosition) setText(note, t("explorer.error", { count: number(1000 * error, 2) }));
+    else setText(note, truth.length ? t("explorer.truth", { count: number(truth[0]) }) : t("explorer.level_note"));
+    plot.add(Object.fromEntries(names.map((name, index) => [name, value?.[index] ?? null])));
+  };
+  return element;
+}
+
+export function rawCard() {
+  let [shapes, rows] = [[], []];
+  const [prefix, list] = [h("p.mono.muted"), h(".readings")];
+  const tile = paintedCanvas(t("explorer.tile"), (context, width) => paintTile(context, width, rows));
+  const showRows = keyedList(list, ([leaf]) => leaf, ([leaf]) => {
+    const colour = leafColour(shapes, leaf);
+    const row = meter(leaf, `var(${colour ?? "--muted"})`);
+    row.classList.toggle("plain", !colour);
+    row.update = ([, value]) => row.set(Number(value), typeof value === "boolean" ? String(value) : number(value, 4));
+    return row;
+  });
+  const element = card({ title: t("explorer.raw") }, prefix, h(".raw", list, tile));
+  element.show = (view) => {
+    ({ shapes, tile: rows } = view);
+    setText(prefix, `${view.prefix}/`);
+    showRows(view.raw);
+    tile.hidden = !rows.length;
+    tile.redraw();
+  };
+  return element;
+}
+
+function paintTile(context, width, rows) {
+  const size = Math.floor(width / (rows.length + 2 * TILE_MARGIN));
+  const start = Math.floor((width - size * rows.length) / 2);
+  rows.forEach((row, y) => [...row].forEach((shade, x) => {
+    context.fillStyle = TILE_SHADES[shade];
+    context.fillRect(start + x * size, start + y * size, size, size);
+  }));
+}
