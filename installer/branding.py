@@ -21,7 +21,9 @@ _ENGLISH, _UTF16 = 0x409, 1200
 
 
 def rebrand(source: Path, target: Path) -> None:
-    program = pefile.PE(data=source.read_bytes())
+    # pefile only finds the places: its own writer would put the old version texts back over ours.
+    image = bytearray(source.read_bytes())
+    program = pefile.PE(data=bytes(image))
     resources = {
         kind.id: {entry.id: entry.directory.entries[0].data.struct for entry in kind.directory.entries}
         for kind in program.DIRECTORY_ENTRY_RESOURCE.entries
@@ -30,8 +32,9 @@ def rebrand(source: Path, target: Path) -> None:
     def overwrite(place: Any, data: bytes) -> None:
         if len(data) > place.Size:
             raise BuildError(f"{source.name} has no room for a resource of {len(data)} bytes.")
-        program.set_bytes_at_rva(place.OffsetToData, data.ljust(place.Size, b"\0"))
-        place.Size = len(data)
+        start = program.get_offset_from_rva(place.OffsetToData)
+        image[start : start + place.Size] = data.ljust(place.Size, b"\0")
+        struct.pack_into("<I", image, place.get_field_absolute_offset("Size"), len(data))
 
     roomiest = sorted(resources[_ICON].items(), key=lambda icon: -icon[1].Size)
     group = struct.pack("<3H", 0, 1, len(ICON_SIZES_PX))
@@ -41,7 +44,7 @@ def rebrand(source: Path, target: Path) -> None:
         group += struct.pack("<4B2HIH", size_px % 256, size_px % 256, 0, 0, 1, 32, len(picture), number)
     overwrite(resources[_ICON_GROUP][1], group)
     overwrite(resources[_VERSION][1], version_info(target.name))
-    target.write_bytes(program.write())
+    target.write_bytes(image)
 
 
 def version_info(file_name: str) -> bytes:

@@ -96,8 +96,20 @@ VIAddVersionKey LegalCopyright "MIT licence"
 
 Var StartedAtLogin
 
+; An upgrade removes Lib and bin whole, so they must never be somebody else's.
+Function ChooseOwnFolder
+  ${GetFileName} "$INSTDIR" $0
+  ${DirState} "$INSTDIR" $1
+  ${If} $1 == 1
+  ${AndIf} $0 != "SensaTray"
+  ${AndIfNot} ${FileExists} "${WINDOWLESS}"
+    StrCpy $INSTDIR "$INSTDIR\SensaTray"
+  ${EndIf}
+FunctionEnd
+
 Section "${NAME}"
   SectionIn RO
+  Call ChooseOwnFolder
   !insertmacro QuitRunningCopy
   ; Files that a new version no longer has must not stay behind to be imported.
   ${If} ${FileExists} "${WINDOWLESS}"

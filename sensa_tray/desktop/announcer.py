@@ -66,4 +66,6 @@ def _discreet(notice: Notice, snapshot: Snapshot) -> str:
         return _NOTIFICATIONS.get(notice.kind, "")
     if any(device.name in notice.text for device in snapshot.devices):
         return "There is news of a device. See Devices in the tray."
+    if any(name and name in notice.text for name in (*snapshot.profiles, snapshot.game.avatar.name)):
+        return "There is news of a profile. See Profiles in the tray."
     return notice.text

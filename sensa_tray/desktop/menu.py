@@ -4,6 +4,7 @@ Its top level never gains or loses a line, so Emergency stop cannot move from un
 It holds no live numbers, so it seldom changes at all.
 """
 
+import re
 import textwrap
 from dataclasses import dataclass
 from functools import partial
@@ -62,7 +63,10 @@ def _first_line(snapshot: Snapshot, actions: Actions, errands: Errands) -> Item:
     for number, problem in enumerate(snapshot.problems[:MAX_PROBLEMS]):
         if lines:
             lines.append(Item(f"before {number}"))
-        for row, text in enumerate(textwrap.wrap(one_line(problem, 600), LINE_LENGTH)):
+        # Each sentence starts a line, which keeps a command at its end in one piece.
+        sentences = re.split(r"(?<=\.) ", one_line(problem, 600))
+        rows = (text for sentence in sentences for text in textwrap.wrap(sentence, LINE_LENGTH))
+        for row, text in enumerate(rows):
             # Not greyed out, which would make the one text that must be read the hardest to read.
             lines.append(Item(f"{number}.{row}", text, actions.doing(partial(errands.tell, problem))))
     return Item("problems", headline, children=tuple(lines)) if lines else note("status", headline)

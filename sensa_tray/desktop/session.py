@@ -124,6 +124,5 @@ class Session:
 
 
 def _has_output(snapshot: Snapshot) -> bool:
-    return any(value is not None for value in snapshot.channels.values()) or any(
-        mapping.value is not None for mapping in snapshot.mappings
-    )
+    values = (*snapshot.channels.values(), *(mapping.value for mapping in snapshot.mappings))
+    return any(value is not None for value in values) or any(device.testing for device in snapshot.devices)

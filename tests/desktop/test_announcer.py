@@ -7,6 +7,7 @@ import pytest
 from sensa_tray.config.desktop_settings import DesktopSettings
 from sensa_tray.config.settings import Settings
 from sensa_tray.control.devices import DeviceStatus
+from sensa_tray.control.game import AvatarStatus
 from sensa_tray.control.snapshot import Notice, Snapshot
 from sensa_tray.desktop import sounds
 from sensa_tray.desktop.announcer import Announcer
@@ -33,6 +34,15 @@ def test_a_notice_is_announced_once_and_names_no_device():
     assert listener.heard == ["device_lost", "battery_low"]
     assert len(listener.seen) == 3
     assert "Lush" not in "".join(listener.seen)
+
+
+def test_news_of_an_avatar_or_a_profile_names_neither():
+    listener = Listener()
+    listener.snapshot.profiles = ["rough"]
+    listener.snapshot.game.avatar = AvatarStatus(name="Vixen")
+    listener.at(0, "info", text="The profile is rough.").at(1000, "info", text='It is for "Vixen".')
+    listener.at(2000, "info", text="Resume first.")
+    assert listener.seen == ["There is news of a profile. See Profiles in the tray."] * 2 + ["Resume first."]
 
 
 def test_a_device_that_comes_and_goes_does_not_nag():

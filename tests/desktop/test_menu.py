@@ -75,6 +75,7 @@ def test_the_first_line_is_the_problem_and_unfolds_to_its_fix():
     menu = Menu(faults={"port": problem})
     assert (menu.view.look, menu.view.menu[0].label) == ("problem", "Port 9001 is in use")
     assert " ".join(line.label for line in menu.view.menu[0].children) == problem.strip()
+    assert Menu(stopped=True, stop_reason="the tray menu")["Stopped/Choose"].label.endswith("sensa resume")
 
 
 def test_a_scan_shows_its_progress_and_what_is_not_yet_paired():

@@ -7,6 +7,7 @@ import pytest
 from sensa_tray.config.desktop_settings import DesktopSettings
 from sensa_tray.config.settings import Settings
 from sensa_tray.control.commands import ReportProblem, Stop
+from sensa_tray.control.devices import DeviceStatus
 from sensa_tray.desktop import session
 from sensa_tray.desktop.chord import DEFAULT_CHORD
 from tests.rigs.fake_controller import FakeController
@@ -43,6 +44,12 @@ def test_the_timer_is_raised_only_while_a_channel_has_a_value(host):
         running.refresh(now_s)
         assert host.set_output_live.mock_calls == [call(True), call(False)][:calls]
         assert host.open_hotkey.return_value.vigilant == (calls == 1)
+
+
+def test_a_device_test_counts_as_live_output(host):
+    device = DeviceStatus(name="toy", spec="virtual", connected=True, testing=True)
+    headless(FakeController(devices=[device])).refresh(0)
+    assert host.set_output_live.mock_calls == [call(True)] and host.open_hotkey.return_value.vigilant is True
 
 
 def test_a_problem_with_the_key_is_reported_once_and_withdrawn(host):

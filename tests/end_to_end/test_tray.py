@@ -1,5 +1,6 @@
 """The installed command on a real Linux desktop: its menu is clicked, and its icon is read off the screen."""
 
+import socket
 import sys
 import time
 
@@ -95,7 +96,8 @@ def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, hom
         app.send("report_problem", topic="hotkey", text="Something is wrong. Here is the fix.")
         desktop.wait_icon(AMBER)
         wait_for(lambda: desktop.line("Profiles", "another"), "the new profile")
-        assert desktop.menu("Something is wrong")[0]["label"] == "Something is wrong. Here is the fix."
+        lines = [line["label"] for line in desktop.menu("Something is wrong")]
+        assert lines == ["Something is wrong.", "Here is the fix."]
         desktop.xdotool("click", 1)
         app.wait_status(lambda status: status["stopped"])
 
@@ -137,6 +139,23 @@ def test_a_first_run_leads_to_a_paired_device_that_the_menu_manages(desktop, sta
         app.wait_status(lambda status: not status["devices"][0]["enabled"])
         desktop.click("Devices", "left__one", "Forget", "Forget this device")
         app.wait_status(lambda status: not status["devices"])
+
+
+def test_a_first_run_imports_the_settings_of_oscgoesbrrr(desktop, start):
+    pytest.importorskip("tkinter")
+    config = desktop.folder / "config/OscGoesBrrr/config.txt"
+    config.parent.mkdir()
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        config.write_text(f"bio.port={port}\nall.scale=0.5\n")
+        try:
+            with start() as app:
+                desktop.answer("Return")  # Import.
+                desktop.answer("Escape")  # What was done.
+                status = app.wait_status(lambda status: status["profile"] == "imported" and status["devices"])
+                assert [device["spec"] for device in status["devices"]] == [f"buttplug:ws://127.0.0.1:{port}"]
+        finally:
+            config.unlink()
 
 
 def test_the_menu_opens_the_workbench_and_folder_and_sets_the_login_start(desktop, start, home):

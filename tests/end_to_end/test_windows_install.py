@@ -47,7 +47,8 @@ def write(path, name, kind, value):
 
 
 def install(*flags):
-    assert subprocess.call([os.environ["SENSA_INSTALLER"], "/S", *flags]) == 0
+    # One string, because NSIS takes no quotes around /D.
+    assert subprocess.call(f'"{os.environ["SENSA_INSTALLER"]}" /S {" ".join(flags)}') == 0
 
 
 def uninstall(*flags):
@@ -73,7 +74,8 @@ def data(monkeypatch):
     folder = Home().config
     assert not folder.exists() and not FOLDER.exists(), "Sensa Tray is installed in this account"
     folder.mkdir(parents=True)
-    (folder / "settings.toml").write_text("format = 1\n")
+    # The default key would also stop the programs of the tests that run beside this one.
+    (folder / "settings.toml").write_text('format = 1\n[desktop]\nhotkey = "Ctrl+Shift+F8"\n')
     return folder
 
 
@@ -112,7 +114,11 @@ def test_the_life_of_an_installation(data):
             write(APPROVED_KEY, "SensaTray", winreg.REG_BINARY, b"\x03" + bytes(11))
             left_over = FOLDER / "Lib/site-packages/from_an_old_version.py"
             left_over.touch()
-            install()
+            # A folder that holds other things gets one of our own inside it: here, the same one as before.
+            theirs = FOLDER.parent / "bin/theirs.txt"
+            theirs.parent.mkdir(exist_ok=True)
+            theirs.touch()
+            install(f"/D={FOLDER.parent}")
             assert app.process.poll() == 0
             assert board.level() == 0
         assert not left_over.exists()
@@ -120,20 +126,29 @@ def test_the_life_of_an_installation(data):
         assert json.loads(sensa("autostart", "status", "--json")) == {"autostart": "disabled"}
 
         with InstalledApp(data) as app, app.game.alive():
+            check_a_second_launch(app)
             vibrate(app, board)
             uninstall()
             assert app.process.poll() == 0
             assert board.level() == 0
-    assert not FOLDER.exists() and not SHORTCUT.exists()
+    assert not FOLDER.exists() and not SHORTCUT.exists() and theirs.exists()
     assert read("Environment", "Path") == LONG_PATH
     assert read(RUN_KEY, "SensaTray") is None and read(APPROVED_KEY, "SensaTray") is None
     assert board.spec in (data / "settings.toml").read_text()
 
 
+def check_a_second_launch(app):
+    """Detached, as from the Start menu, so that it has no standard output."""
+    words = ["run", "--no-discovery", "--osc-port", "0", "--game-port", str(app.game.port)]
+    assert subprocess.call([*WINDOWLESS, *words], creationflags=subprocess.DETACHED_PROCESS, timeout=120) == 1
+    desktop.press_first_button(wait_for(desktop.dialog, "the window of the running one", 60))
+    app.wait_status(lambda status: status["stopped"])
+    app.send("resume")
+
+
 def check_every_way_to_stop(app, board):
     def by_key():
-        # Other tests' programs may hold the key for a moment; then the polling hears it.
-        wait_for(lambda: desktop.press(desktop.CTRL, desktop.SHIFT, desktop.F9) or app.status()["stopped"])
+        wait_for(lambda: desktop.press(desktop.CTRL, desktop.SHIFT, desktop.F8) or app.status()["stopped"])
 
     def by_menu():
         box = desktop.open_tray_menu(app.process.pid)

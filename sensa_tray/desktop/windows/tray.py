@@ -1,10 +1,11 @@
 """The tray on Windows. It reaches into pystray, whose version is pinned for that reason."""
 
+import ctypes
 import queue
 import sys
 import threading
 
-from pystray._util.win32 import WM_NOTIFY
+from pystray._util import win32 as shell
 from pystray._win32 import Icon
 
 from sensa_tray.desktop import APP_ID, APP_NAME
@@ -20,6 +21,8 @@ if sys.platform != "win32":
 _REFRESH = win32.WM_APP + 1
 _SMALL_ICON_WIDTH = 49
 _ICON_FORMAT = 0x30000
+# Or the system's chime would cover our own sound.
+_SILENT_NOTIFICATION = 0x10
 # The shell holds 255 UTF-16 units, and a character can take two.
 _MAX_NOTIFICATION_UNITS = 255
 
@@ -32,13 +35,14 @@ class WindowsTray:
     def __init__(self, view: View) -> None:
         self._view = view
         self._notifications: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._menu_open = False
+        self._menu_open = self._refused = False
         self._icon = Icon(APP_ID, (view.look, view.spatial), view.tooltip)
         # pystray would load a 32 px picture through a temporary file, and let the shell shrink it.
         self._icon._assert_icon_handle = self._draw_icon
+        self._icon._message = self._tell_shell
         self._icon._message_handlers |= {
             _REFRESH: self._refresh,
-            WM_NOTIFY: self._clicked,
+            shell.WM_NOTIFY: self._clicked,
             # pystray answers 0 to what it does not know, which here would refuse the logoff.
             win32.WM_QUERYENDSESSION: lambda *_: True,
         }
@@ -52,7 +56,8 @@ class WindowsTray:
 
     def show(self, view: View) -> None:
         before, self._view = self._view, view
-        if (before.look, before.spatial, before.tooltip) != (view.look, view.spatial, view.tooltip):
+        changed = (before.look, before.spatial, before.tooltip) != (view.look, view.spatial, view.tooltip)
+        if changed or self._refused:
             self._post()
 
     def notify(self, text: str) -> None:
@@ -72,9 +77,25 @@ class WindowsTray:
         if icon.icon != (view.look, view.spatial):
             icon.icon = (view.look, view.spatial)
         icon.title = view.tooltip
+        if self._refused:
+            icon._show()
         icon.visible = True
-        while not self._notifications.empty():
+        while not self._refused and not self._notifications.empty():
             icon.notify(self._notifications.get(), APP_NAME)
+
+    def _tell_shell(self, request: int, flags: int, **fields: object) -> None:
+        """pystray ignores the answer, but a shell that is busy at login refuses the icon."""
+        data = shell.NOTIFYICONDATAW(
+            cbSize=ctypes.sizeof(shell.NOTIFYICONDATAW),
+            hWnd=self._icon._hwnd,
+            uFlags=flags,
+            dwInfoFlags=_SILENT_NOTIFICATION,
+            **fields,
+        )
+        accepted = shell.Shell_NotifyIcon(request, data)
+        if request == shell.NIM_ADD:
+            # An icon that is there already is refused too.
+            self._refused = not (accepted or shell.Shell_NotifyIcon(shell.NIM_MODIFY, data))
 
     def _draw_icon(self) -> None:
         if not self._icon._icon_handle:

@@ -10,6 +10,8 @@ if sys.platform != "win32":
 
 import winreg
 
+from pystray._util import win32 as shell
+
 from sensa_tray.desktop.chord import parse_chord
 from sensa_tray.desktop.view import Item, View
 from sensa_tray.desktop.windows import login, system
@@ -143,3 +145,30 @@ def test_a_click_survives_refreshes_of_the_open_menu(caplog):
     finally:
         tray.close()
     assert not caplog.records
+
+
+def test_a_shell_that_is_late_or_restarts_gets_the_icon_and_the_waiting_notification(monkeypatch):
+    refused, taken, real = [], [], shell.Shell_NotifyIcon
+
+    def busy_at_first(request, data):
+        if len(refused) < 4:
+            refused.append(request)
+            return False
+        taken.append((request, data.szInfo, data.dwInfoFlags))
+        return real(request, data)
+
+    def additions():
+        return sum(request == shell.NIM_ADD for request, _, _ in taken)
+
+    monkeypatch.setattr(shell, "Shell_NotifyIcon", busy_at_first)
+    view = View("stopped", False, "Stopped", ())
+    tray = WindowsTray(view)
+    try:
+        tray.notify("Still stopped.")
+        silent = (shell.NIM_MODIFY, "Still stopped.", 0x10)
+        wait_for(lambda: tray.show(view) or silent in taken, "the notification")
+        assert additions() == 1
+        desktop.broadcast(os.getpid(), shell.WM_TASKBARCREATED)
+        assert additions() == 2 and not tray._refused
+    finally:
+        tray.close()
