@@ -167,13 +167,18 @@ def test_a_port_given_by_hand_outranks_the_one_that_the_game_reports(home):
 
 def test_a_world_load_can_pause_until_resumed_with_udp_alone(home):
     write_settings(home, "[vrchat]\npause_after_world_load = true")
-    with App(home) as app, app.game.alive():
-        app.game.send("/avatar/change", "avtr_first")
-        app.game.send(TOUCH, 0.5)
-        status = app.wait_status(lambda status: status["signals"]["contact"] == 0.5)
-        assert status["paused"] and status["channels"]["vibrate"] is None
+    with App(home) as app:
         app.send("resume")
-        wait_vibration(app, 0.5)
+        with app.game.alive():
+            wait_for(
+                lambda: ("Sensa/Stop", False) in app.game.written(), "the toggle, once the game is known"
+            )
+            app.game.send("/avatar/change", "avtr_first")
+            app.game.send(TOUCH, 0.5)
+            status = app.wait_status(lambda status: status["signals"]["contact"] == 0.5)
+            assert status["paused"] and status["channels"]["vibrate"] is None
+            app.send("resume")
+            wait_vibration(app, 0.5)
 
 
 def test_profiles_follow_the_avatar_and_the_doctor_names_what_is_wrong(home, tmp_path):

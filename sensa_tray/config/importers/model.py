@@ -1,6 +1,9 @@
 """What OscGoesBrrr's settings say, whichever of its formats they were in."""
 
+import re
 from dataclasses import dataclass, field
+
+from sensa_tray.signals.store import MAX_NAME_LENGTH
 
 MAX_OUTPUTS = 200
 MAX_LINKS = 50
@@ -63,6 +66,11 @@ class Setup:
 def plain(text: str, length: int = 200) -> str:
     """Text from the file, made safe to show and to save."""
     return "".join(c if c.isprintable() or c == "\u3000" else " " for c in text[:length]).strip()
+
+
+def as_named(name: str) -> str:
+    """A name on the avatar, which must still match, so joiners and odd spaces stay."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", name[:MAX_NAME_LENGTH]).strip()
 
 
 def idle_level_note(label: str) -> str:

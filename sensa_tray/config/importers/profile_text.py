@@ -5,8 +5,9 @@ from typing import Any
 
 import tomlkit
 
-from sensa_tray.config.importers.model import Link, Output, plain
+from sensa_tray.config.importers.model import Link, Output, as_named, plain
 from sensa_tray.config.profile import PROFILE_FORMAT
+from sensa_tray.signals.patterns import bare
 
 _REST_AFTER_S = 3.0
 # Below this, a dead zone and a scale would leave no room between 0% and 100%.
@@ -72,10 +73,10 @@ class ProfileText:
             include, exclude = _paths(link.kind, link.include), _paths(link.kind, link.exclude)
             signal = {"kind": "ogb", "path": include or [f"{link.kind}/*"], "features": list(link.features)}
             return signal | ({"exclude": exclude} if exclude else {})
-        name = plain(link.parameter, 512)
-        if not name or ";" in name or {"*", "**"} & set(name.split("/")):
+        name = as_named(link.parameter)
+        if not bare(name) or ";" in name or {"*", "**"} & set(name.split("/")):
             self._skipped.append(
-                f'{label}: the parameter name "{name[:60]}" is empty, or would be a pattern.'
+                f'{label}: the parameter name "{plain(name, 60)}" is empty, or would be a pattern.'
             )
             return None
         return {"kind": "parameter", "path": name}
@@ -90,7 +91,7 @@ class ProfileText:
 
 def _paths(kind: str, ids: tuple[str, ...]) -> list[str]:
     # VRCFury turns a slash in an id into an underscore.
-    return [f"{kind}/{plain(part_id).replace('/', '_')}" for part_id in ids if plain(part_id)]
+    return [f"{kind}/{as_named(part_id).replace('/', '_')}" for part_id in ids if as_named(part_id)]
 
 
 def _can_join(first: Table, second: Table) -> bool:

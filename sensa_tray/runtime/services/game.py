@@ -117,9 +117,11 @@ class _Session:
         if not link.is_known:
             return
         self._enable_contacts(now_s)
-        self.avatar.tick(
-            link.presence.source if link.presence.is_answering(now_s) else self._sender_source, now_s
-        )
+        # The store also holds what earlier launches and the simulator said, of other avatars.
+        heard = [
+            s.source for s in link.senders.all() if s is link.senders.game or link.senders.is_alive(s, now_s)
+        ]
+        self.avatar.tick(heard, now_s)
         if link.is_present(now_s) or self.controls.pauses:
             link.receiver.run_in_batch(self._review)
             self.controls.write_status(now_s)

@@ -1,6 +1,7 @@
 """Keeps up with the avatar: what it has, what it is called, and which profile it calls for."""
 
 import math
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -33,7 +34,8 @@ class AvatarWatch:
         self._changed_s = self._assessed_s = -math.inf
         self._assessed: object = None
 
-    def tick(self, game_source: str, now_s: float) -> None:
+    def tick(self, senders: Collection[str], now_s: float) -> None:
+        """`senders` are the sources whose values tell of this avatar."""
         is_new = self._presence.avatar_id != self._id
         if is_new:
             self._id, self._file, self._changed_s = self._presence.avatar_id, None, now_s
@@ -47,7 +49,7 @@ class AvatarWatch:
         if is_new and self._id:
             self._follow()
         if is_new or now_s >= self._assessed_s + _ASSESS_EVERY_S:
-            self._assess(game_source, now_s)
+            self._assess(senders, now_s)
 
     def parameters(self) -> list[AvatarParameter]:
         tree, file = self._presence.tree, self._file
@@ -66,12 +68,11 @@ class AvatarWatch:
         except SensaError as error:
             context.notify("info", str(error))
 
-    def _assess(self, game_source: str, now_s: float) -> None:
+    def _assess(self, senders: Collection[str], now_s: float) -> None:
         store, tree, file = self._context.loop.engine.store, self._presence.tree, self._file
         loaded, settled = self._context.profile.current, now_s >= self._changed_s + _LOADING_S
         self._assessed_s = now_s
-        # What an earlier launch of the game sent is still in the store, and was another avatar's.
-        sources = [s for s in list(store.sources.values()) if s.alive or s.name == game_source]
+        sources = [s for s in list(store.sources.values()) if s.name in senders]
         sizes = [(source.name, len(source.entries)) for source in sources]
         # It walks every name, so it is done only when something that it rests on has changed.
         state = self._id, tree and (tree.types, tree.whole), file, loaded.text, sizes, settled

@@ -32,7 +32,7 @@ class GameControls:
         self._feedback = Feedback()
         self._errands = ThreadPoolExecutor(1, "avatar menu")
         self._battery: tuple[float, float | None] = -math.inf, None
-        self._was_active = self._was_loading = False
+        self._was_active = self._was_loading = self._owes_release = False
 
     def follow_settings(self, events: list[Event], now_s: float) -> None:
         settings = self._context.settings.current
@@ -67,6 +67,7 @@ class GameControls:
 
     def review(self, events: list[Event], now_s: float) -> None:
         self.rules.check_hands(now_s)
+        self._release_stop()
         self.update_pauses(events, now_s)
         for choice in self.rules.menu.confirmed(now_s):
             self._obey(choice, events)
@@ -82,8 +83,8 @@ class GameControls:
     def resumed(self, events: list[Event], now_s: float) -> None:
         self.rules.resumed()
         self.update_pauses(events, now_s)
-        # Or the toggle would still be on, and the next press would turn it off and stop nothing.
-        self._set_control("stop", False)
+        self._owes_release = True
+        self._release_stop()
 
     def write_again(self) -> None:
         self._feedback.hurry()
@@ -127,6 +128,12 @@ class GameControls:
         if not was_set:
             # Saving it can wait for the disk, and must not wait for another errand.
             threading.Thread(target=self._context.controller.send, args=[Stop(reason)], name="stop").start()
+
+    def _release_stop(self) -> None:
+        """Or the toggle would still be on, and the next press would turn it off and stop nothing."""
+        if self._owes_release and self._link.is_known:
+            self._owes_release = False
+            self._set_control("stop", False)
 
     def _obey(self, choice: Choice, events: list[Event]) -> None:
         profiles = self._context.settings.current.avatar_menu.profiles

@@ -94,6 +94,12 @@ def test_motion_based_is_five_depths_a_second(tmp_path):
     assert bench.channels[MOTOR_1] == pytest.approx(0.5)
 
 
+@pytest.mark.parametrize("name", ["👨\u200d🔧", "左\u3000手", "No\u00a0break"], ids=ascii)
+def test_an_excluded_part_stays_excluded_however_it_is_spelt(tmp_path, name):
+    done = Import(tmp_path, with_links(4, socket_link(4, filter={"exclude": [name]})))
+    assert done.driven_by({f"OGB/Orf/{name}/PenOthers": 0.5}) == {}
+
+
 def test_a_version_1_touch_link_means_other_hands(tmp_path):
     done = Import(tmp_path, with_links(1, {"kind": "vrchat.sps.touch"}))
     assert done.driven_by({"OGB/Touch/Hip/Self": 1.0, "OGB/Touch/Hip/Others": 0.5}) == {MOTOR_1: 0.5}
@@ -131,7 +137,8 @@ def test_two_toys_of_one_name_are_kept_apart(tmp_path):
 
 def test_nothing_that_the_user_has_set_is_changed_and_no_profile_is_written_over(tmp_path):
     (tmp_path / "home").mkdir()
-    mine = '# Mine\n[avatar_menu]\nlevel = "Own"\n[devices.Stroker]\nspec = "buttplug:ws://127.0.0.1:1#The Handy"\n'
+    mine = '# Mine\n[avatar_menu]\nlevel = "Own"\n'
+    mine += '[devices.Stroker]\nspec = "buttplug:ws://127.0.0.1:1#The Handy"\n'
     (tmp_path / "home/settings.toml").write_text(mine)
     first, second = Import(tmp_path, config(4)), Import(tmp_path, config(4))
     assert (first.outcome.path.stem, second.outcome.path.stem) == ("imported", "imported-2")

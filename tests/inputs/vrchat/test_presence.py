@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sensa_tray.inputs.vrchat.osc import OscDecoder
 from sensa_tray.inputs.vrchat.presence import Presence
@@ -217,3 +219,32 @@ def test_closing_the_fixed_port_does_not_interrupt_a_held_contact(link):
     assert link.vibration == 0.5
     link.send(TOUCH, 0.0, 2)
     assert link.vibration == 0
+
+
+HAPPENINGS = st.one_of(
+    st.tuples(
+        st.just("send"),
+        st.sampled_from([TOUCH, OTHER, "VelocityX"]),
+        st.sampled_from([0.0, 0.5]),
+        st.integers(1, 3),
+    ),
+    st.tuples(
+        st.just("send"), st.just("/avatar/change"), st.sampled_from(["avtr_1", "avtr_2"]), st.integers(1, 3)
+    ),
+    st.tuples(st.just("wait"), st.sampled_from([0.25, 1, 3]), st.sampled_from(["", "first", "second"])),
+    st.tuples(st.just("list"), st.sampled_from([{TOUCH: 0.0}, {TOUCH: 0.5}, {OTHER: 0.0}])),
+)
+
+
+@given(st.lists(HAPPENINGS, max_size=20))
+def test_whatever_came_before_silence_stops_everything_and_a_new_launch_works(happenings):
+    link = Link()
+    for method, *arguments in happenings:
+        getattr(link, method)(*arguments)
+    link.wait(2.5)
+    assert link.vibration is None
+    link.wait(1, "last")
+    assert not link.vibration
+    link.send(TOUCH, 0.25, sender=9)
+    link.wait(5, "last")
+    assert link.vibration == 0.25
