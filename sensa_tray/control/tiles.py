@@ -55,6 +55,8 @@ class TileStatus(Struct, kw_only=True):
     region: Region
     # False for a tile given with --registration, which lasts for this run.
     saved: bool = True
+    # Whether the profile asks for this very producer, and not just for any.
+    named: bool = False
     state: TileState = "unused"
     # New frames a second, and the share of them (0 to 1) that needed error correction.
     rate_hz: float = 0.0
@@ -65,6 +67,8 @@ class TilesStatus(Struct, kw_only=True):
     tiles: list[TileStatus] = field(default_factory=list)
     # Producers that the profile names, which are neither registered nor heard over OSC.
     unregistered: list[int] = field(default_factory=list)
+    # Whether the profile takes any producer, while none is registered or heard over OSC.
+    none_registered: bool = False
     # Whether a search that the user asked for is running, and the last one's summary.
     searching: bool = False
     last_search: str = ""
@@ -82,8 +86,13 @@ def problems(snapshot: "Snapshot") -> list[str]:
         f"Screen tile {producer} is not registered. Show it on the screen and run: sensa shader find"
         for producer in status.unregistered
     ]
-    # Without the game, a missing tile is to be expected.
+    if status.none_registered:
+        found.append("No screen tile is registered. Show it on the screen and run: sensa shader find")
+    # A tile is bound to be missing without the game, or when it belongs to an avatar that is not being worn.
+    any_in_view = any(tile.state in ("live", "no_target") for tile in status.tiles)
     for tile in status.tiles if snapshot.hearing else ():
+        if any_in_view and not tile.named:
+            continue
         if tile.state == "unreadable":
             found.append(f"Screen tile {tile.producer} is not visible. Uncover or restore the game's window.")
         elif tile.state == "frozen":

@@ -68,7 +68,8 @@ class TileRegistry:
             paths = [
                 path for path in paths if path.suffix.lower() == ".json" and not path.name.startswith(".")
             ]
-            stamps = {path: stamp(path) for path in paths[:_MAX_FILES]}
+            # One more than is read, so that going over the limit is noticed.
+            stamps = {path: stamp(path) for path in paths[: _MAX_FILES + 1]}
             if stamps != self._stamps:
                 self._stamps = stamps
                 self._load(list(stamps))
@@ -95,12 +96,14 @@ class TileRegistry:
                     f"Tile {producer} is not registered. To see which are, run: sensa shader list"
                 )
             self._unsaved.pop(producer, None)
-            if path := self._files.get(producer):
+            self._reload()
+            # Each file that was hidden behind the last would bring the tile back.
+            while path := self._files.get(producer):
                 try:
                     path.unlink(missing_ok=True)
                 except OSError as error:
                     raise SensaError(f"{path} could not be removed: {error.strerror}.") from error
-            self._reload()
+                self._reload()
 
     def follow_move(self, producer: int, region: Rect) -> None:
         """The tile is read at its new place even if that cannot be saved."""
@@ -161,7 +164,9 @@ class TileRegistry:
     def _load(self, paths: Sequence[Path]) -> None:
         kept, errors = [Registration(*entry) for entry in self._unsaved.items()], []
         self._files = {}
-        for path in paths:
+        if len(paths) > _MAX_FILES:
+            errors.append(f"Only the first {_MAX_FILES} files in {self.folder} are read. Remove some.")
+        for path in paths[:_MAX_FILES]:
             try:
                 registration = load_registration(path)
             except BadInputError as error:

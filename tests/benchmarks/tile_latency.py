@@ -34,6 +34,8 @@ def options_for(folder):
 def main():
     polling, met = latency.polling_latency(), []
     print(f"{'polling':<14}{polling}")
+    with latency.product() as (app, board):
+        print(f"{'no tiles':<14}{latency.measure_latency(app.game, board)}")
     with (
         tempfile.TemporaryDirectory() as name,
         Desktop(Path(name), size=(1920, 1080)) as desktop,

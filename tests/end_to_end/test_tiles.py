@@ -146,6 +146,30 @@ def test_losing_the_screen_stops_the_tile_and_nothing_else(home, tmp_path, deskt
         assert not status["stopped"]
 
 
+def test_a_profile_for_any_tile_misses_one_only_while_none_is_in_view(home, display, open_window):
+    def complaints():
+        return [text.partition(".")[0] for text in app.status()["problems"] if "tile" in text]
+
+    with App(home, *SPATIAL, env=display) as app, app.game.alive():
+        wait_for(lambda: complaints() == ["No screen tile is registered"], complaints)
+        app.send("register_tile", producer=7, region=[600, 80, 196, 196])
+        wait_for(lambda: complaints() == ["Screen tile 7 is not visible"], complaints)
+        open_window(42)
+        app.send("find_tiles")
+        wait_for(lambda: complaints() == [], complaints, 60)
+        wait_tile(app, "unreadable", producer=7)
+
+
+def test_the_tray_item_registers_a_tile(home, desktop, open_window):
+    desktop.start_window_manager()
+    desktop.start_panel()
+    open_window(42)
+    with App(home, env=desktop.env, headless=False) as app:
+        desktop.click("Find screen tiles")
+        status = app.wait_status(lambda status: status["tiles"]["last_search"], 60)
+        assert status["tiles"]["last_search"] == "Registered tile 42."
+
+
 def test_wayland_is_explained(home, display):
     result = sensa(home, "shader", "find", env=display | {"WAYLAND_DISPLAY": "wayland-0"})
     assert result.returncode == 1

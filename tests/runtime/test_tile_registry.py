@@ -73,3 +73,27 @@ def test_bad_requests_change_nothing(home):
     with pytest.raises(BadInputError, match="not registered"):
         registry.forget(1)
     assert not (home / "tiles").exists()
+
+
+def test_a_forgotten_tile_does_not_come_back_from_a_hidden_file(folder, tmp_path):
+    for file in (folder / "a.json", folder / "b.json", tmp_path / "given.json"):
+        file.write_text(format_registration(Registration(42, HERE)))
+    registry = TileRegistry(Home(), [tmp_path / "given.json"])
+    registry.forget(42)
+    assert registry.regions == TileRegistry(Home()).regions == {}
+    assert (tmp_path / "given.json").exists()
+
+
+@pytest.mark.parametrize("extra", [json.dumps([0] * 15_000), "[" * 400 + "]" * 400], ids=["long", "deep"])
+def test_a_move_never_makes_a_file_too_large_to_read(folder, extra):
+    text = format_registration(Registration(42, HERE)).replace("{", f'{{"extra": {extra},')
+    (folder / "42.json").write_text(text)
+    registry = TileRegistry(Home())
+    registry.follow_move(42, THERE)
+    assert (registry.regions, (folder / "42.json").read_text()) == ({42: HERE}, text)
+
+
+def test_files_past_the_limit_are_not_left_out_in_silence(folder):
+    for number in range(65):
+        (folder / f"{number}.json").write_text("{}")
+    assert "Only the first 64 files" in TileRegistry(Home()).errors[0]

@@ -1,6 +1,7 @@
 """Stands in for Sensa's screen reader: the same JSON on standard output, and the same OSC bundle."""
 
 import contextlib
+import functools
 import math
 import socket
 import threading
@@ -8,8 +9,7 @@ import time
 from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
-from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
-from pythonosc.osc_message_builder import OscMessageBuilder
+from pythonosc.parsing.osc_types import IMMEDIATELY, write_date, write_float, write_int, write_string
 
 from sensa_tray.inputs.shader.packet import Measurement, NoTarget, Sample, names_of
 from sensa_tray.inputs.shader.reader import CYCLE_S, REPAIR_BUDGET_S, Reader
@@ -19,6 +19,9 @@ from sensa_tray.inputs.shader.seeker import Seeker
 from sensa_tray.inputs.shader.track import Track
 from sensa_tray.signals.events import PARAMETER_PREFIX
 
+_BUNDLE_HEAD = write_string("#bundle") + write_date(IMMEDIATELY)
+# macOS refuses a datagram larger than the send buffer, which by default is too small for 16 tiles.
+_SEND_BUFFER_BYTES = 262_144
 _ERRORS = {
     "starting": "Waiting for two advancing frames.",
     "no_target": "The tile has no valid measurement.",
@@ -28,14 +31,19 @@ _ERRORS = {
 
 
 def bundle_of(samples: Sequence[tuple[int, Sample | None]]) -> bytes:
-    bundle = OscBundleBuilder(IMMEDIATELY)
+    """Not by python-osc's builders, which parse all that they build: a quarter of a frame for 16 tiles."""
+    parts = [_BUNDLE_HEAD]
     for producer, sample in samples:
         names = names_of(producer)
         for name, value in zip(names, sample.values(), strict=True) if sample else [(names[-1], 0.0)]:
-            message = OscMessageBuilder(PARAMETER_PREFIX + name)
-            message.add_arg(value, "f")
-            bundle.add_content(message.build())
-    return bundle.build().dgram
+            parts += _element_head(name), write_float(value)
+    return b"".join(parts)
+
+
+@functools.cache
+def _element_head(name: str) -> bytes:
+    head = write_string(PARAMETER_PREFIX + name) + write_string(",f")
+    return write_int(len(head + write_float(0))) + head
 
 
 class Bridge:
@@ -52,6 +60,7 @@ class Bridge:
         with contextlib.ExitStack() as stack:
             screen = stack.enter_context(contextlib.closing(self._open_screen()))
             udp = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+            udp.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
             stack.callback(self._send, udp, [None] * len(self._tracks))
             stack.callback(done.set)
             with contextlib.suppress(CaptureError):

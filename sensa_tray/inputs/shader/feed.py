@@ -85,12 +85,9 @@ class TileFeed:
     def _read_while_wanted(self) -> None:
         from sensa_tray.inputs.shader.reader import CYCLE_S, Reader
         from sensa_tray.inputs.shader.screen import Desktop
-        from sensa_tray.inputs.shader.seeker import Seeker
 
         screen, done = Desktop(), threading.Event()
-        reader, seeker = Reader(screen), Seeker(Desktop(), self._moved)
-        search = (lambda: list(self.tracks.values()), done)
-        threading.Thread(target=seeker.run, args=search, name="tile search", daemon=True).start()
+        reader, search = Reader(screen), self._start_search(done)
         followed: Mapping[int, Rect] = {}
         due_s = busy_s = time.perf_counter()
         with contextlib.ExitStack() as stack:
@@ -100,6 +97,8 @@ class TileFeed:
                 if wanted is not followed:
                     self._rearrange(followed, wanted)
                     followed, busy_s = wanted, time.perf_counter()
+                    # An error ends it with an emergency stop, and Resume leads here.
+                    search = search if search.is_alive() else self._start_search(done)
                 reader.cycle(list(self.tracks.values()), self._send_changes)
                 self.capture_error = reader.capture_error
                 now_s = time.perf_counter()
@@ -108,6 +107,15 @@ class TileFeed:
                 due_s = max(due_s + (CYCLE_S if now_s - busy_s < _IDLE_AFTER_S else _IDLE_CYCLE_S), now_s)
                 # Not Event.wait, which on Windows is only as fine as a whole frame.
                 time.sleep(due_s - now_s)
+
+    def _start_search(self, done: threading.Event) -> threading.Thread:
+        from sensa_tray.inputs.shader.screen import Desktop
+        from sensa_tray.inputs.shader.seeker import Seeker
+
+        seeker, arguments = Seeker(Desktop(), self._moved), (lambda: list(self.tracks.values()), done)
+        thread = threading.Thread(target=seeker.run, args=arguments, name="tile search", daemon=True)
+        thread.start()
+        return thread
 
     def _rearrange(self, before: Mapping[int, Rect], wanted: Mapping[int, Rect]) -> None:
         from sensa_tray.inputs.shader.track import Track

@@ -14,6 +14,8 @@ CYCLE_S = 1 / 60
 REPAIR_BUDGET_S = 0.003
 # How often a tile that could not be read gets more than a glance.
 _HOPELESS_INTERVAL_S = 0.1
+# Giving up on a tile can take several budgets, so all such tiles then rest for this many times as long.
+_REST_FACTOR, _LONGEST_REST_S = 9, 0.2
 _MONITOR_CHECK_S = 2.0
 
 # A tile, and the part of its region that is on the screen.
@@ -31,7 +33,7 @@ class Reader:
         self._screen = screen
         self._clock = clock
         self._budget_s = budget_s
-        self._monitors_checked_s = -math.inf
+        self._monitors_checked_s = self._rested_s = -math.inf
 
     def cycle(self, tracks: Sequence[Track], progress: Callable[[], None] = lambda: None) -> None:
         """`progress` is called as soon as the easy tiles are read, so that they wait for no other."""
@@ -98,19 +100,27 @@ class Reader:
         """Returns those that stayed unreadable. Those that there was no time for go first next time."""
         failed = {}
         start_s = self._clock()
-        due = [t for t in hard if t.state != "unreadable" or start_s - t.studied_s >= _HOPELESS_INTERVAL_S]
+        due = [track for track in hard if track.state != "unreadable" or self._may_retry(track, start_s)]
         # A tile that is being read goes before one that is lost, but not for ever.
         due.sort(key=lambda track: track.studied_s + 5 * _HOPELESS_INTERVAL_S * (track.state == "unreadable"))
         for track in due:
             shot, before_s = hard[track]
-            if shown := track.decoder.study(shot, places[track]):
+            began_s = self._clock()
+            shown = track.decoder.study(shot, places[track])
+            track.studied_s = self._clock()
+            if shown:
                 track.observe(shown, before_s)
             else:
                 failed[track] = before_s
-            track.studied_s = self._clock()
+                if track.state == "unreadable":
+                    rest_s = min(_REST_FACTOR * (track.studied_s - began_s), _LONGEST_REST_S)
+                    self._rested_s = max(self._rested_s, track.studied_s + rest_s)
             if track.studied_s - start_s >= self._budget_s:
                 break
         return failed
+
+    def _may_retry(self, track: Track, now_s: float) -> bool:
+        return now_s >= max(track.studied_s + _HOPELESS_INTERVAL_S, self._rested_s)
 
     def _lose(self, tracks: Sequence[Track], error: CaptureError, now_s: float) -> None:
         self.capture_error = str(error)

@@ -1,5 +1,6 @@
 """Where each producer's tile is: Sensa's registration file, and the limits on a set of them."""
 
+import contextlib
 import json
 from collections.abc import Collection
 from typing import Any, NamedTuple
@@ -44,7 +45,12 @@ def parse_registration(text: str) -> Registration:
 def format_registration(registration: Registration, earlier_text: str = "{}") -> str:
     """Keys of the earlier file that mean nothing here are kept."""
     place = {"region": list(registration.region), "producerId": registration.producer}
-    return json.dumps(_document(earlier_text) | _SCHEMA | place | _SPACE, indent=2) + "\n"
+    document = _document(earlier_text) | _SCHEMA | place | _SPACE
+    with contextlib.suppress(RecursionError):
+        # A larger file would be refused when it is next read.
+        if len(text := json.dumps(document, indent=2) + "\n") <= MAX_FILE_BYTES:
+            return text
+    raise BadInputError("Its file holds too much else to be saved again. Remove the extra keys from it.")
 
 
 def check_region(region: Rect, min_size_px: tuple[int, int] = (MIN_SIDE_PX, MIN_SIDE_PX)) -> None:

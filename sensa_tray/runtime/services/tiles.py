@@ -34,6 +34,10 @@ def named_producers(plan: Plan) -> list[int]:
     return sorted({int(match[1]) for match in matches if match and int(match[1]) <= MAX_PRODUCER})
 
 
+def takes_any_producer(plan: Plan) -> bool:
+    return any(bare(text).startswith("Sensa/Shader/*") for texts in plan.named.values() for text in texts)
+
+
 class TileService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -44,6 +48,7 @@ class TileService(Service):
         self._followed: tuple[Plan, Mapping[int, Rect]] | None = None
         self._used: Mapping[int, Rect] = {}
         self._named: list[int] = []
+        self._takes_any = False
         self._closed = False
         self._follow_lock, self._search_lock = threading.Lock(), threading.Lock()
         self._last_search = ""
@@ -67,14 +72,11 @@ class TileService(Service):
         self._follow()
 
     def report(self, snapshot: Snapshot) -> None:
-        status, registry, tracks, now_s = (
-            snapshot.tiles,
-            self._registry,
-            self._feed.tracks,
-            time.perf_counter(),
-        )
+        status, registry, tracks = snapshot.tiles, self._registry, self._feed.tracks
+        now_s = time.perf_counter()
         for producer, region in registry.regions.items():
             tile = TileStatus(producer=producer, region=region, saved=registry.is_saved(producer))
+            tile.named = producer in self._named
             if track := tracks.get(producer):
                 tile.region, tile.state = track.region, track.state
                 tile.rate_hz, tile.repaired = track.pace(now_s)
@@ -86,6 +88,8 @@ class TileService(Service):
             for producer in self._named
             if producer not in registry.regions and not self._bridged(producer, now_s)
         ]
+        source = self.context.loop.engine.store.sources.get(TILES_SOURCE)
+        status.none_registered = self._takes_any and not status.tiles and not (source and source.alive)
         status.searching, status.last_search = self._search_lock.locked(), self._last_search
         status.capture_error, status.file_errors = self._feed.capture_error, list(registry.errors)
         status.folder = str(registry.folder)
@@ -101,6 +105,7 @@ class TileService(Service):
             if not self._closed and (plan, regions) != self._followed:
                 self._followed = plan, regions
                 self._used, self._named = used_regions(plan, regions), named_producers(plan)
+                self._takes_any = takes_any_producer(plan)
                 self._feed.follow(self._used)
 
     def _bridged(self, producer: int, now_s: float) -> bool:

@@ -114,6 +114,23 @@ def test_repair_is_budgeted_and_shared(monkeypatch):
     assert studied == [1, 2, 3, 1, 2, 3]
 
 
+def test_hopeless_tiles_take_a_tenth_of_the_time_and_each_has_its_turn(monkeypatch):
+    rig, studied = Rig({n: (200 * n - 200, 0) for n in range(1, 6)}), []
+    rig.run(6)
+    rig.harm = dict.fromkeys(range(2, 6), hidden)
+    assert rig.run(2) == ["live", *["unreadable"] * 4]
+
+    def slow_failure(decoder, *_):
+        rig.screen.now_s += 0.01
+        studied.append(decoder.producer)
+
+    monkeypatch.setattr(TileDecoder, "study", slow_failure)
+    start_s = rig.screen.now_s
+    assert rig.run(60)[0] == "live"
+    assert 0.01 * len(studied) <= 0.1 * (rig.screen.now_s - start_s)
+    assert set(studied) == {2, 3, 4, 5}
+
+
 @pytest.mark.parametrize(
     ("report", "state"), [(Measurement(43, 103), "unreadable"), (NoTarget(42, 103), "no_target")]
 )
