@@ -1,5 +1,7 @@
 """`sensa devices`: with or without a running program."""
 
+import contextlib
+import math
 import sys
 import time
 from typing import Any
@@ -26,13 +28,25 @@ _driver_options = click.option(
 )
 
 
+def number(text: str) -> float:
+    """Only a finite one: JSON would carry nan or inf as null, which removes a limit."""
+    with contextlib.suppress(ValueError):
+        if math.isfinite(value := float(text)):
+            return value
+    raise click.BadParameter(f"{text!r} is not a number such as 0.5.")
+
+
+def number_or_off(text: str) -> float | str:
+    return "off" if text.lower() == "off" else number(text)
+
+
 @click.group()
 def devices() -> None:
     """Find, pair, limit and test devices."""
 
 
 @devices.command()
-@click.option("--seconds", type=float, default=8.0, show_default=True)
+@click.option("--seconds", type=number, default=8.0, show_default=True)
 @click.option("--only", multiple=True, type=click.Choice(["bluetooth", "serial", "intiface"], False))
 @click.option("--intiface", default="", metavar="URL", help="Ask this server in place of the usual one.")
 @json_option
@@ -93,10 +107,12 @@ def test(name: str, feature: str) -> None:
 @devices.command()
 @click.argument("name")
 @click.argument("feature")
-@click.argument("value", type=click.FloatRange(0, 1))
+@click.argument("value", type=number)
 @click.option("--seconds", type=click.FloatRange(0, 60), default=2.0, show_default=True)
 def jog(name: str, feature: str, value: float, seconds: float) -> None:
     """Hold one feature at a value from 0 to 1 of its range, to find comfortable limits."""
+    if not 0 <= value <= 1:
+        raise click.UsageError("A jog takes a value from 0 to 1.")
     with reach_devices(drives=True) as access:
         access.send(commands.ConnectDevice(name))
         end_s = time.perf_counter() + seconds
@@ -111,17 +127,15 @@ def jog(name: str, feature: str, value: float, seconds: float) -> None:
 @devices.command()
 @click.argument("name")
 @_feature_option
-@click.option("--range", type=(float, float), metavar="LOW HIGH", help="From 0 to 1.")
-@click.option("--speed", type=float, help="Whole travels a second.")
-@click.option("--acceleration", metavar="N|off", help="Travels a second squared.")
-@click.option("--park", metavar="N|off", help="Where to rest, from 0 to 1 of the range.")
-@click.option("--park-after", "park_after_s", type=float, metavar="SECONDS")
+@click.option("--range", type=(number, number), metavar="LOW HIGH", help="From 0 to 1.")
+@click.option("--speed", type=number, help="Whole travels a second.")
+@click.option("--acceleration", type=number_or_off, metavar="N|off", help="Travels a second squared.")
+@click.option("--park", type=number_or_off, metavar="N|off", help="Where to rest, from 0 to 1 of the range.")
+@click.option("--park-after", "park_after_s", type=number, metavar="SECONDS")
 @click.option("--reset", is_flag=True, help="Restore the limits of a new device.")
 def limit(name: str, feature: str, reset: bool, **given: Any) -> None:
     """Set the limits of every position or, if it has none, of every level."""
-    values = {key: value for key, value in given.items() if value is not None}
-    for key in values.keys() & {"acceleration", "park"}:
-        values[key] = _number_or_off(key, values[key])
+    values = {key: None if value == "off" else value for key, value in given.items() if value is not None}
     if reset:
         values = dict.fromkeys(given) | values
     if not values:
@@ -245,13 +259,6 @@ def _pairs(options: tuple[str, ...]) -> dict[str, str]:
         raise click.BadParameter(f"write {bad[0]!r} as KEY=VALUE.", param_hint="--option")
     split = (option.partition("=") for option in options)
     return {key.strip().lower().replace("-", "_"): value.strip() for key, _, value in split}
-
-
-def _number_or_off(key: str, text: str) -> float | None:
-    try:
-        return None if text.lower() == "off" else float(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is neither a number nor off.", param_hint=f"--{key}") from None
 
 
 def _echo_lines(lines: list[str]) -> None:
