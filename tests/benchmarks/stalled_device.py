@@ -22,7 +22,7 @@ from tests.rigs.buttplug_real import LUSH, RealButtplug
 from tests.rigs.tcode_firmware import PtyFirmware, TcpFirmware, UdpFirmware, WebSocketFirmware
 from tests.rigs.waiting import wait_for
 
-ROUNDS = 20
+TURNS, ROUNDS = 12, 4
 TOUCH = "VFH/Zone/Touch/Head/Others"
 STREAM_S, STREAM_HZ = 3.0, 100
 # Medians of a millisecond or so swing with the scheduler, so a small difference also passes.
@@ -77,8 +77,7 @@ def time_until(action, probes, running):
     }
 
 
-def measure(app, probes):
-    times_ms = defaultdict(list)
+def measure(app, probes, times_ms):
     for _ in range(ROUNDS):
         for event, action, running in (
             ("touch", lambda: app.game.send(TOUCH, 1.0), True),
@@ -89,22 +88,36 @@ def measure(app, probes):
         app.game.send(TOUCH, 0.0)
         app.wait_status(lambda status: not status["signals"]["contact"])
         app.send("resume")
-    return times_ms
 
 
-def measure_stalled(app, probes, stalled):
-    """Also returns how many old levels the stalled device is given when it wakes."""
-    probes[stalled].stall()
-    for tick in range(round(STREAM_S * STREAM_HZ)):
+def stream(app, seconds):
+    for tick in range(round(seconds * STREAM_HZ)):
         app.game.send(TOUCH, 0.1 + tick % 40 / 50)
         time.sleep(1 / STREAM_HZ)
     app.game.send(TOUCH, 0.0)
-    times_ms = measure(app, {name: probe for name, probe in probes.items() if name != stalled})
+
+
+def wake(app, probe, device_count):
+    """Returns how many old levels it is then given."""
     woken_s = time.perf_counter()
-    probes[stalled].unstall()
-    app.wait_connected(len(probes))
-    wait_for(lambda: probes[stalled].first(False, woken_s) and not probes[stalled].levels()[-1][1])
-    return times_ms, sum(on for at_s, on in probes[stalled].levels() if at_s >= woken_s)
+    probe.unstall()
+    wait_for(lambda: probe.first(False, woken_s) and not probe.levels()[-1][1])
+    app.wait_connected(device_count)
+    return sum(on for at_s, on in probe.levels() if at_s >= woken_s)
+
+
+def compare(app, probes, stalled):
+    """The two conditions take turns, so that the computer's other work weighs on both alike."""
+    others = {name: probe for name, probe in probes.items() if name != stalled}
+    healthy_ms, stalled_ms, backlog = defaultdict(list), defaultdict(list), 0
+    for turn in range(TURNS):
+        measure(app, others, healthy_ms)
+        probes[stalled].stall()
+        # Both a stall that has yet to be noticed and one that has lasted.
+        stream(app, STREAM_S if turn % 4 == 0 else 0)
+        measure(app, others, stalled_ms)
+        backlog = max(backlog, wake(app, probes[stalled], len(probes)))
+    return healthy_ms, stalled_ms, backlog
 
 
 def report(stalled, healthy, times_ms, backlog):
@@ -118,9 +131,7 @@ def report(stalled, healthy, times_ms, backlog):
             worst = max(times_ms[name, event])
             cells.append(f"{event} {before:5.2f} {after:5.2f} ({worst:5.1f}) {after / before:4.2f}x")
         print(f"  {name:<20}{'    '.join(cells)}")
-    print(
-        f"  On waking it got {backlog} old levels of the {STREAM_S * STREAM_HZ + ROUNDS:.0f} sent meanwhile."
-    )
+    print(f"  On waking it got at most {backlog} old levels of {STREAM_S * STREAM_HZ + ROUNDS:.0f}.")
     print(f"  No other device delayed, and at most {MAX_BACKLOG} old levels: {'met' if met else 'NOT MET'}")
     return met
 
@@ -144,9 +155,8 @@ def main():
         )
         app.wait_connected(len(probes))
         enter(app.game.alive())
-        healthy = measure(app, probes)
         stalls = ("Serial 2", "Bluetooth We-Vibe")
-        results = [report(name, healthy, *measure_stalled(app, probes, name)) for name in stalls]
+        results = [report(name, *compare(app, probes, name)) for name in stalls]
     return 0 if all(results) else 1
 
 
