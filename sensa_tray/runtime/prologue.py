@@ -16,6 +16,8 @@ from sensa_tray.signals.store import Entry, Source
 
 # Keeps a line under the reader's limit, whatever the names hold.
 _EVENTS_PER_STEP = 2000
+# The first step has no values yet, so it must fall before the part that is plotted.
+_LEAD_S = 0.001
 
 
 def prologue(engine: Engine, now_s: float) -> list[Step]:
@@ -31,7 +33,7 @@ def prologue(engine: Engine, now_s: float) -> list[Step]:
     opening += [told.Pause(reason) for reason in permit.pauses]
     opening += [told.Halt()] if permit.halted else []
     opening += [Listed(source.name, {}, source.avatar_id) for source in sources]
-    first = Step(steps[0].t_s if steps else now_s, opening)
+    first = Step((steps[0].t_s if steps else now_s) - _LEAD_S, opening)
     return [first, *steps, Step(now_s, [told.SetSourceTimeout(engine.store.source_timeout_s)])]
 
 

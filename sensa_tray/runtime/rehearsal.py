@@ -55,7 +55,8 @@ def describe_scenes() -> list[dict[str, Any]]:
 
 class _Decoder:
     def __init__(self, exhibit: Exhibit) -> None:
-        self._engine = Engine(Plan({_SIGNAL: exhibit.signal}, ()))
+        # A pause in the page's asking is no silence of the scene.
+        self._engine = Engine(Plan({_SIGNAL: exhibit.signal}, ()), source_timeout_s=math.inf)
 
     def hear(self, events: Sequence[Event], t_s: float) -> None:
         self._engine.step(events, t_s)
