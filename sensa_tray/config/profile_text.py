@@ -117,8 +117,11 @@ def _changes(before: msgspec.Struct | None, after: msgspec.Struct) -> Values:
 
 def _edited(block: _Block, header: str, changes: Values) -> str:
     body = block.body.rstrip("\n") + "\n"
+    # The rest of the header's line is kept out, or a first key would be written on it.
+    start = body.index("\n") + 1 if header else 0
     if changes:
-        body = document.edited(body, {(key,): value for key, value in changes.items()})
+        keys = document.edited(body[start:], {(key,): value for key, value in changes.items()})
+        body = body[:start] + keys
     return block.comments + header + body
 
 

@@ -126,5 +126,9 @@ def test_any_edit_reads_back_and_loses_no_comment(base, edits, name, data):
     draft.mappings = data.draw(st.permutations(draft.mappings))
     text = rewritten(base, draft)
     assert parse_profile(text, Path("test.toml")).profile == profile_of(draft)
+    if base is TABLES:
+        headings = {0: "# About the first.\n", 1: "# About the second.\n", None: ""}
+        found = re.findall(r"\n\n(#.*\n)?\[\[mappings]]\n", text)
+        assert found == [headings[mapping.was] for mapping in draft.mappings]
     # Only what stood inside a replaced value may go.
     assert set(comments(base)) - set(comments(text)) <= {"# inside a list"}

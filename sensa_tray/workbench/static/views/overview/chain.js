@@ -14,7 +14,7 @@ const MAX_FEATURES_SHOWN = 4;
 const MAX_PARTS_SHOWN = 6;
 const LINKS = {
   game: ["game", "osc", "port", "traffic"],
-  signals: ["profile", "contacts", "sps version", "parameters", "avatar config"],
+  signals: ["profile", "contacts", "sps version", "parameters", "avatar config", "other"],
   channels: ["settings", "latch", "pause", "intensity", "activation"],
   devices: ["device"],
 };

@@ -17,12 +17,13 @@ const PROGRESS = "guide";
 
 export function guide(page) {
   let step = sessionStorage.getItem(PROGRESS) ?? (page.status.devices.length ? "closed" : STEPS[0]);
+  let tested = false;
   const [body, gameState] = [h(".stack"), h(".stack")];
   const go = (next) => {
     sessionStorage.setItem(PROGRESS, (step = next));
     element.hidden = step === "closed";
     if (element.hidden) return;
-    tabs.forEach((tab, index) => setAttributes(tab, { "aria-current": STEPS[index] === step ? "step" : null, class: index < STEPS.indexOf(step) ? "passed" : "" }));
+    tabs.forEach((tab, index) => setAttributes(tab, { "aria-current": STEPS[index] === step ? "step" : null }));
     fill(body, h("p", t(`overview.guide.${step}.text`)), contents[step], h(".row.end", onward));
     refresh(page.status);
   };
@@ -34,7 +35,7 @@ export function guide(page) {
   element.classList.add("guide");
 
   const [tests, ranges] = [h(".row"), h(".stack")];
-  const showTests = keyedList(tests, (name) => name, (name) => button(t("overview.guide.test.run", { name }), () => runTest(name), { icon: "play", look: "primary" }));
+  const showTests = keyedList(tests, (name) => name, (name) => button(t("overview.guide.test.run", { name }), () => runTest(name).then(() => (tested = true)), { icon: "play", look: "primary" }));
   const showRanges = keyedList(ranges, ([name, feature]) => `${name}/${feature.name}`, ([name, feature]) => {
     const bounds = limits(name, feature, page);
     const group = h(".stack.range", { role: "group", "aria-label": say(feature.label) }, h("h3", `${name} · ${say(feature.label)}`), bounds);
@@ -45,6 +46,9 @@ export function guide(page) {
 
   function refresh({ devices, hearing }) {
     if (element.hidden) return;
+    // A step that was only skipped gets no tick.
+    const passed = { game: hearing, pair: devices.length > 0, test: tested, range: devices.length > 0 && step === "done" };
+    tabs.forEach((tab, index) => tab.classList.toggle("passed", Boolean(passed[STEPS[index]])));
     const ready = step === "game" ? hearing : step === "done" || devices.length > 0;
     onward.disabled = !ready && step !== "game";
     onward.classList.toggle("primary", ready);
