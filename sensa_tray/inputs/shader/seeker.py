@@ -21,7 +21,7 @@ _POLL_S = 0.05
 _SECOND_LOOK_S = 0.12
 # How long a tile must be in a state before the whole desktop is searched for it.
 _PATIENCE_S = {"unreadable": 0.3, "frozen": 1.5}
-# A search is followed by a rest of this many times its own length, up to a limit.
+# A search is followed by a rest of this many times its processor time, up to a limit.
 _REST_FACTOR, _LONGEST_REST_S = 9, 20.0
 
 
@@ -75,10 +75,10 @@ class _Backoff:
     def is_due(self, now_s: float) -> bool:
         return now_s >= max(self._searched_s + max(self._wait_s, self._shortest_s), self._rested_s)
 
-    def searched(self, start_s: float, end_s: float) -> None:
+    def searched(self, cost_s: float, end_s: float) -> None:
         self._wait_s = min(max(2 * self._wait_s, self._shortest_s), self._longest_s)
         self._searched_s = end_s
-        self._rested_s = end_s + min(_REST_FACTOR * (end_s - start_s), _LONGEST_REST_S)
+        self._rested_s = end_s + min(_REST_FACTOR * cost_s, _LONGEST_REST_S)
 
     def relax(self) -> None:
         self._wait_s = 0.0
@@ -93,10 +93,11 @@ class Seeker:
         moved: Callable[[int, Rect], None] | None,
         clock: Callable[[], float] = time.perf_counter,
         sleep: Callable[[float], None] = time.sleep,
+        work_clock: Callable[[], float] = time.thread_time,
     ) -> None:
         self._screen = screen
         self._moved = moved
-        self._clock, self._sleep = clock, sleep
+        self._clock, self._sleep, self._work_clock = clock, sleep, work_clock
         self._regions, self._desktop = _Backoff(0.2, 2.0), _Backoff(1.0, 5.0)
         self._missing: set[Track] = set()
 
@@ -106,7 +107,7 @@ class Seeker:
                 self.step(tracks())
 
     def step(self, tracks: Sequence[Track]) -> None:
-        now_s = self._clock()
+        now_s, worked_s = self._clock(), self._work_clock()
         missing = [track for track in tracks if track.state in _PATIENCE_S and not track.offer]
         if not self._missing.issuperset(missing):
             self._regions.relax()
@@ -120,12 +121,12 @@ class Seeker:
                 try:
                     self.search_regions(unreadable)
                 finally:
-                    self._regions.searched(now_s, self._clock())
+                    self._regions.searched(self._work_clock() - worked_s, self._clock())
             elif overdue and self._moved and self._desktop.is_due(now_s):
                 try:
                     self._follow(overdue, self._moved)
                 finally:
-                    self._desktop.searched(now_s, self._clock())
+                    self._desktop.searched(self._work_clock() - worked_s, self._clock())
 
     def search_regions(self, tracks: Sequence[Track]) -> None:
         self._screen.close()

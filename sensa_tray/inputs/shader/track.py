@@ -71,6 +71,10 @@ class Track:
             self._enter("frozen", now_s)
         return sample
 
+    def state_at(self, now_s: float) -> State:
+        """For any thread. True even while the reader is stuck in a capture."""
+        return "frozen" if self.state == "live" and self.freshness.is_frozen(now_s) else self.state
+
     def pace(self, now_s: float) -> tuple[float, float]:
         """New frames a second, and the share of them that needed repair. For any thread."""
         recent = [repaired for seen_s, repaired in self._frames.copy() if now_s - seen_s < _RATE_WINDOW_S]

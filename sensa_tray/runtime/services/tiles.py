@@ -78,7 +78,7 @@ class TileService(Service):
             tile = TileStatus(producer=producer, region=region, saved=registry.is_saved(producer))
             tile.named = producer in self._named
             if track := tracks.get(producer):
-                tile.region, tile.state = track.region, track.state
+                tile.region, tile.state = track.region, track.state_at(now_s)
                 tile.rate_hz, tile.repaired = track.pace(now_s)
             elif producer in self._used:
                 tile.state = "starting"

@@ -31,9 +31,16 @@ class Rig:
         self.tracks = {
             producer: Track(producer, Rect(*place, 196, 196)) for producer, place in places.items()
         }
+        self.grab_cost_s = 0.0
         self.batches, self.moves, self._changes = [], [], Changes()
         self.reader = Reader(self.screen, self.screen.clock)
-        self.seeker = Seeker(self.screen, lambda *move: self.moves.append(move), self.screen.clock, self.draw)
+        self.seeker = Seeker(
+            self.screen,
+            lambda *move: self.moves.append(move),
+            self.screen.clock,
+            self.draw,
+            work_clock=lambda: self.grab_cost_s * len(self.screen.grabs),
+        )
 
     def draw(self, elapsed_s=CYCLE_S):
         self.screen.now_s += elapsed_s
@@ -77,6 +84,12 @@ def test_a_freeze_is_sent_once_after_350_ms():
     assert rig.run(34, elapsed_s=0.01) == ["live"]
     assert rig.run(2, elapsed_s=0.01) == rig.run(60) == ["frozen"]
     assert rig.batches == [[Write("tiles", "Sensa/Shader/42/Valid", 0.0)]]
+
+
+def test_a_tile_whose_capture_hangs_is_reported_as_frozen():
+    rig = Rig({42: (0, 0)})
+    rig.run(2)
+    assert [rig.tracks[42].state_at(rig.screen.now_s + wait_s) for wait_s in (0.3, 0.4)] == ["live", "frozen"]
 
 
 def test_a_torn_capture_is_retried_at_once_and_only_once():
@@ -164,6 +177,17 @@ def test_a_moved_window_is_found_again_on_another_monitor():
     rig.places[42] = (-333, 71)
     assert rig.run(30, seek=True) == ["live"]
     assert rig.moves == [(42, Rect(-333, 71, 196, 196))]
+
+
+@pytest.mark.parametrize(("grab_cost_s", "state"), [(0.01, "live"), (0.5, "unreadable")])
+def test_the_rest_after_a_search_follows_its_work_and_not_its_waiting(grab_cost_s, state):
+    rig = Rig({42: (0, 0)}, (0, 0, 500, 200))
+    rig.run(3)
+    rig.grab_cost_s, rig.screen.capture_s, rig.places = grab_cost_s, 0.3, {}
+    while Rect(0, 0, 500, 200) not in rig.screen.grabs:
+        rig.run(1, seek=True)
+    rig.screen.capture_s, rig.places = 0, {42: (300, 0)}
+    assert rig.run(16, seek=True, elapsed_s=0.1) == [state]
 
 
 def test_a_tile_that_starts_with_a_finder_covered_is_found_in_its_region():
