@@ -176,6 +176,9 @@ def _traffic(game: GameStatus) -> Check:
             f"Action Menu, and move about. If none comes, add {_launch_flag(game, game.ports[0])} to its "
             "launch options.",
         )
+    if game.running:
+        text = f"Nothing has arrived from VRChat yet. {_ENABLE_OSC} Then move about."
+        return Check("traffic", "waiting", text)
     return Check("traffic", "unknown", "No message has arrived from VRChat.")
 
 

@@ -73,6 +73,7 @@ def test_a_sound_chain_shows_the_avatars_id_and_a_narrow_interaction_setting_is_
     ("changes", "link"),
     [
         ({"game.running": False, "game.osc": "off", "game.traffic": "none", "hearing": False}, "game"),
+        ({"game.traffic": "none", "hearing": False}, "traffic"),
         ({"paused": ["you are AFK"]}, "pause"),
         ({"intensity": 0.0}, "intensity"),
     ],

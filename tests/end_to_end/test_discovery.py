@@ -41,6 +41,9 @@ def test_the_game_starts_last_dies_in_mid_touch_and_restarts_on_new_ports(home):
     with discovering(home) as app, face_tracker():
         status = app.wait_status(lambda status: status["game"]["running"] is False)
         assert (status["state"], status["problems"]) == ("waiting", [])
+        assert [check["state"] for check in app.send("diagnose") if check["link"] == "contacts"] == [
+            "unknown"
+        ]
         with VRChat({TOUCH: 0.0}) as game:
             game.use_mdns(THIS_HOST, claimed_address=VPN_ADDRESS)
             touch(app, game, 0.5)
@@ -71,6 +74,10 @@ def test_the_game_starts_first_and_sends_everything_twice_by_the_lan_address(hom
             rows = [row for row in app.send("list_parameters") if row["name"] == TOUCH and not row["stale"]]
             assert len(rows) == 1
             assert not any(address.startswith(("0.0.0.0", THIS_HOST)) for address in listening(app, "--tcp"))
+            app.process.kill()
+        # With no goodbye, the game would pass over the name that it knows.
+        with discovering(home):
+            wait_for(lambda: len(game.programs) == 2, "the game to find us again", 60)
 
 
 @in_namespace

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from sensa_tray.control import game
-from sensa_tray.control.avatar import needs_switches
+from sensa_tray.control.avatar import needs_switches, reads_contacts
 from sensa_tray.control.commands import UseProfile
 from sensa_tray.control.doctor import diagnose
 from sensa_tray.control.snapshot import Snapshot
@@ -66,6 +66,10 @@ class GameService(Service):
         snapshot.game = link.status(now_s)
         if link.is_present(now_s):
             snapshot.game.avatar = self._session.avatar.status
+        else:
+            snapshot.game.avatar = game.AvatarStatus(
+                parts_needed=reads_contacts(self.context.profile.current)
+            )
         if link.ports.forward_problem:
             snapshot.faults["forwarding"] = link.ports.forward_problem
 
