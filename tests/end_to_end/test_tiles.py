@@ -136,14 +136,20 @@ def test_nothing_is_captured_or_imported_until_a_profile_uses_a_tile(home, displ
         app.wait_status(lambda status: states(status) == ["unused", "unused"])
 
 
-def test_losing_the_screen_stops_the_tile_and_nothing_else(home, tmp_path, desktop, display, open_window):
-    (file,) = open_window(42).save_registrations(tmp_path)
+def test_a_screen_that_shrinks_stops_the_tile_and_nothing_else(home, tmp_path, desktop, display, open_window):
+    window, root = open_window(42), desktop.x.screen().root
+    window.change(place=(700, 400))
+    (file,) = window.save_registrations(tmp_path)
     with App(home, *SPATIAL, "--registration", file, env=display) as app:
         wait_tile(app, "live", saved=False)
-        desktop.x_server.kill()
-        wait_tile(app, "no_screen")
-        status = app.wait_status(lambda s: s["channels"]["stroke"] is None and s["tiles"]["capture_error"])
-        assert not status["stopped"]
+        outputs = root.xrandr_get_screen_resources()
+        desktop.x.xrandr_set_crtc_config(outputs.crtcs[0], outputs.config_timestamp, 0, 0, 0, 1, [])
+        root.xrandr_set_screen_size(640, 480, 170, 127)
+        desktop.x.sync()
+        wait_tile(app, "unreadable")
+        assert not app.wait_status(lambda status: status["channels"]["stroke"] is None)["stopped"]
+        window.change(place=(80, 80))
+        wait_tile(app, "live", region=[80, 80, 196, 196])
 
 
 def test_a_profile_for_any_tile_misses_one_only_while_none_is_in_view(home, display, open_window):
@@ -171,9 +177,13 @@ def test_the_tray_item_registers_a_tile(home, desktop, open_window):
 
 
 def test_wayland_is_explained(home, display):
-    result = sensa(home, "shader", "find", env=display | {"WAYLAND_DISPLAY": "wayland-0"})
-    assert result.returncode == 1
-    assert "Log in to an X11 session" in result.stderr
+    with App(home, *SPATIAL, env=display | {"WAYLAND_DISPLAY": "wayland-0"}) as app:
+        result = app.cli("shader", "find")
+        assert result.returncode == 1
+        assert "Log in to an X11 session" in result.stderr
+        app.send("register_tile", producer=42, region=[0, 0, 196, 196])
+        assert not wait_tile(app, "no_screen")["stopped"]
+        app.wait_status(lambda status: "under Wayland" in status["tiles"]["capture_error"])
 
 
 def test_an_empty_screen_registers_nothing(home, display):
