@@ -24,6 +24,7 @@ else:
     import termios
 
     _PORT_ERRORS = (OSError, termios.error)
+_OPEN_ERRORS: tuple[type[Exception], ...] = (*_PORT_ERRORS, ValueError)
 
 
 class SerialTransport(Transport):
@@ -51,7 +52,7 @@ class SerialTransport(Transport):
         port.port, port.dtr, port.rts = path, self._dtr, self._rts
         try:
             port.open()
-        except (*_PORT_ERRORS, ValueError) as error:
+        except _OPEN_ERRORS as error:
             raise explain_open_failure(path, error) from error
         self._port = port
         if info := ports.port_named(path, listed):

@@ -47,8 +47,10 @@ def test_every_message_fits_the_official_schema():
             toy = rack.add(f"{server.spec}#Toy")
             wait_for(lambda: server.received("StartScanning"))
             server.add(everything)
-            toy.hold(motor1=7.0, thrust=0.5, constrict=0.5, rotate=0.5, stroke=0.5)
+            toy.hold(motor1=7.0, constrict=0.5, rotate=0.5, stroke=0.5)
             wait_for(lambda: server.received("LinearCmd") and server.received("StopScanning"))
+            toy.hold(thrust=0.5)
+            wait_for(lambda: toy.device.outputs()["thrust"] == 0.5)
             wait_for(lambda: len(server.received("Ping")) >= 2 and toy.status.battery_percent)
         sent = {name for _, name, _ in server.requests}
         assert sent >= {"ScalarCmd", "RotateCmd", "SensorReadCmd", "StopAllDevices"}
