@@ -188,7 +188,7 @@ class Desktop:
         """The program's window, if one has the keyboard."""
         with contextlib.suppress(error.XError):
             window = self.x.get_input_focus().focus
-            if not isinstance(window, int) and window.get_wm_name() == "Sensa Tray":
+            if not isinstance(window, int) and window.get_wm_name() == "Sensa Tray" and _is_filled(window):
                 return window
         return None
 
@@ -204,3 +204,11 @@ class Desktop:
 
 def _row_of(lines, start):
     return next((row for row, line in enumerate(lines) if line.get("label", "").startswith(start)), None)
+
+
+def _is_filled(window):
+    """Tk drops the keys that come before its widgets are on the screen."""
+    widgets = [window]
+    for _ in ("the top level", "its frame", "the frame's widgets"):
+        widgets = [child for parent in widgets for child in parent.query_tree().children]
+    return len(widgets) > 1 and all(each.get_attributes().map_state == X.IsViewable for each in widgets)
