@@ -54,6 +54,10 @@ export function livePlot(label, { seconds = 10, labelOf = (name) => name, ...opt
   const timeLabel = (s) => (s ? t("common.seconds", { count: s }) : t("common.now"));
   const element = plot(label, { timeLabel, ...options });
   let history = new Map();
+  // The page shares a computer with the game, so a plot that is out of sight or level is not painted.
+  let inSight = true;
+  let lastLevel = null;
+  new IntersectionObserver((changes) => (inSight = changes.at(-1).isIntersecting)).observe(element);
   element.add = (values) => {
     const nowS = performance.now() / 1000;
     history = new Map(Object.entries(values).map(([name, value]) => {
@@ -62,6 +66,10 @@ export function livePlot(label, { seconds = 10, labelOf = (name) => name, ...opt
       if (nowS - points.at(-1)?.[0] > LONGEST_JOINED_GAP_S) points.push([nowS, null]);
       return [name, [...points, [nowS, value]]];
     }));
+    const isLevel = (points) => points.every(([, value]) => value === points[0][1]) && (points[0][1] === null || points[0][0] < nowS - seconds);
+    const level = [...history.values()].every(isLevel) ? JSON.stringify(values) : null;
+    if (!inSight || (level && level === lastLevel)) return;
+    lastLevel = level;
     const series = [...history].map(([name, points]) => ({ name: labelOf(name), points: points.map(([atS, v]) => [atS - nowS, v]) }));
     element.show(series, -seconds, 0);
   };
