@@ -21,7 +21,7 @@ def replay(file: Path, profile: str | None, activate: bool, as_json: bool) -> No
     home = Home()
     settings = SettingsFile(home.settings).current
     plan = ProfileLibrary(home).load(profile or settings.profile).plan
-    shown = None
+    shown = frame = None
     for frame in replaying.replay(file, plan, activate=activate, source_timeout_s=settings.source_timeout_s):
         if as_json:
             support.echo_json(frame)
@@ -32,5 +32,5 @@ def replay(file: Path, profile: str | None, activate: bool, as_json: bool) -> No
             )
             taps = (f"({name} tapped {peak:.3f})" for name, peak in (frame.taps or {}).items())
             support.echo(f"{frame.t:9.3f} s  {'  '.join([*cells, *taps])}")
-    if shown is None and not as_json:
-        support.echo(f"{file} holds no steps.")
+    if frame is None:
+        click.echo(f"{click.format_filename(file)} holds no steps.", err=True)

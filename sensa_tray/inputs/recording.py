@@ -6,11 +6,12 @@ import os
 import queue
 import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Annotated, Any, NamedTuple, TextIO
 
 import msgspec
+from msgspec import Meta
 
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.signals.events import AvatarChange, Event, Traffic, Write
@@ -105,13 +106,14 @@ def read_steps(file: TextIO, label: str, event_type: Any) -> Iterator[Step]:
     """`event_type` is the union of the events that a line can hold."""
     last_s = -math.inf
     number = 0
+    quickly = _quick_reader(event_type)
     while True:
         number += 1
         try:
             line = file.readline(MAX_LINE_CHARACTERS + 1)
             if not line:
                 return
-            step = _step(line, event_type)
+            step = quickly(line) or _step(line, event_type)
             if step and step.t_s < last_s:
                 raise ValueError(f'"t" goes back from {last_s:g} to {step.t_s:g}. Put the lines in order')
         except UnicodeError as error:
@@ -124,6 +126,23 @@ def read_steps(file: TextIO, label: str, event_type: Any) -> Iterator[Step]:
         if step:
             last_s = step.t_s
             yield step
+
+
+def _quick_reader(event_type: Any) -> Callable[[str], Step | None]:
+    """For lines as the recorder writes them. It leaves all others, and every refusal, to `_step`."""
+    fields = [("t", Annotated[float, Meta(ge=-MAX_SECONDS, le=MAX_SECONDS)]), ("events", list[event_type])]
+    decode = msgspec.json.Decoder(msgspec.defstruct("Line", fields, forbid_unknown_fields=True)).decode
+
+    def read(line: str) -> Step | None:
+        if len(line) > MAX_LINE_CHARACTERS or line.count('"t"') != 1 or line.count('"events"') != 1:
+            return None
+        try:
+            decoded: Any = decode(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            return None
+        return Step(decoded.t, _in_range(decoded.events))
+
+    return read
 
 
 def _step(line: str, event_type: Any) -> Step | None:
@@ -177,6 +196,10 @@ def _recorded_events(listed: object, event_type: Any) -> list[Event]:
         raise ValueError(
             f'"events" is not as the recorder writes it ({fault}). By hand, use "set"'
         ) from error
+    return _in_range(events)
+
+
+def _in_range(events: list[Event]) -> list[Event]:
     for event in events:
         numbers = (event.age_s,) if type(event) is Write else msgspec.structs.astuple(event)
         for number in numbers:
@@ -195,6 +218,8 @@ def _written_events(fields: dict[str, Any]) -> list[Event]:
     source, avatar, values = fields.get("source") or _DEFAULT_SOURCE, fields.get("avatar"), fields.get("set")
     if not isinstance(source, str) or not isinstance(avatar, str | None):
         raise ValueError('"source" and "avatar" must be text')
+    # Or "Game" would silently be a second sender, whose values open none of the first's gates.
+    source = _DEFAULT_SOURCE if source.strip().lower() == _DEFAULT_SOURCE else source.strip()
     events: list[Event] = [] if avatar is None else [AvatarChange(source, avatar)]
     if values is None:
         return events

@@ -48,7 +48,13 @@ class Actor:
     def act(self, trajectory: Trajectory, settings: Settings, t_s: float) -> Sight:
         """`t_s` starts at 0 and never goes back."""
         gap_s, self.t_s = t_s - self.t_s, t_s
-        self._phase = 0.0 if trajectory.kind == "still" else self._phase + gap_s / trajectory.round_s
+        if trajectory.kind == "still":
+            self._phase = 0.0
+        elif self.entering:
+            # To the far end of a stroke, so that the way in is not felt as a short first one.
+            self._phase = 0.0 if trajectory.kind == "drawn" else 0.5
+        else:
+            self._phase += gap_s / trajectory.round_s
         goal = self._exhibit.confined(trajectory.at(self._phase))
         if self._exhibit.entrance and self.entering:
             goal = between(goal, self._exhibit.entrance, (1 - self._entered_s / _ENTRY_S) ** 2)

@@ -33,7 +33,7 @@ def test_a_recording_written_by_hand(tmp_path, encoding):
         '{"t": 3, "set": {"Pat": NaN}, "source": "other"}',
         '{"t": 3.5}',
         '{"t": 4, "set": {"Pat": 0.2, "Pat": true}, "avatar": "avtr_a"}',
-        '{"t": 4, "avatar": "avtr_a"}',
+        '{"t": 4, "avatar": "avtr_a", "source": "Game "}',
     ]
     assert levels(tmp_path, "\r\n".join(lines), encoding) == [0.5, 0.5, 0.5, None, 1, None]
 

@@ -97,7 +97,7 @@ def test_the_target_follows_the_pointer_the_keys_and_typed_numbers(browser, app)
         )
 
 
-def test_a_play_moves_the_board_until_esc_or_leaving_or_losing_the_page(browser, app, board):
+def test_a_play_moves_the_board_until_it_is_stopped_ended_or_its_page_is_lost(browser, app, board):
     def play():
         # On a loaded machine the page can miss its lease, and then a user would press again.
         def felt():
@@ -118,9 +118,15 @@ def test_a_play_moves_the_board_until_esc_or_leaving_or_losing_the_page(browser,
         page.keyboard.press("Escape")
         assert_still()
         expect(page.get_by_role("button", name="Play into devices")).to_be_disabled()
+        expect(banner).to_be_hidden()
         press(page, "Resume")
         app.wait_status(lambda status: not status["stopped"])
         assert_still()
+
+        play()
+        press(page, "End simulation")
+        assert_still()
+        expect(banner).to_be_hidden()
 
         play()
         go_to(page, "settings")
@@ -142,7 +148,6 @@ def test_a_drawn_path_is_saved_as_a_recording(browser, app):
     with workbench(browser, app, "explorer?scene=touch_zone") as page:
         press(page, "Side")
         press(page, "Draw")
-        page.locator(".stage.large").scroll_into_view_if_needed()
         x, y, height = middle(page, "side")
         page.mouse.move(x, y)
         page.mouse.down()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -72,6 +73,15 @@ def test_record_in_mid_run_replay_with_another_profile_export_and_delete(browser
         press(page.get_by_role("dialog"), "Delete")
         expect(page.get_by_text("No recordings yet")).to_be_visible()
         assert list((app.home / "recordings").iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_ends_the_recording_and_the_problem_can_be_closed(browser, home):
+    with App(home, "--record", "/dev/full") as app, workbench(browser, app, "recordings") as page:
+        expect(page.locator(".notice.bad")).to_contain_text("Free some disk space")
+        press(page.locator(".notice.bad"), "Close")
+        status = app.wait_status(lambda status: "recording" not in status["faults"])
+        assert (status["stopped"], status["recording"]) == (False, None)
 
 
 def test_a_damaged_file_is_explained_and_names_stay_text(browser, app):

@@ -12,9 +12,13 @@ import { MAX_DRAWN_S } from "./setup.js";
 const PATHS = ["still", "stroke", "tap", "pass", "circle", "drawn"];
 const EXPORT_S = { min: 1, max: 120 };
 
-export function motionCard(setup) {
+export function motionCard(setup, showStage) {
+  const draw = () => {
+    setup.startDrawing();
+    showStage();
+  };
   const choose = (path) => {
-    if (path === "drawn" && setup.drawn.length < 2) setup.startDrawing();
+    if (path === "drawn" && setup.drawn.length < 2) draw();
     else Object.assign(setup, { path, drawing: false });
   };
   const paths = segmented(t("explorer.path.label"), PATHS.map((path) => [path, t(`explorer.path.${path}`)]), setup.path, choose);
@@ -26,7 +30,7 @@ export function motionCard(setup) {
   const sizes = h(".pair",
     dial("travel", "explorer.travel", { min: 0, max: setup.scene.group === "tracker" ? 3 : 0.4, step: 0.005 }),
     dial("periodS", "explorer.period", { min: 0.25, max: 10, step: 0.05 }));
-  const pencil = button("…", () => (setup.drawing && setup.drawn.length > 1 ? setup.endDrawing() : setup.startDrawing()), { icon: "edit" });
+  const pencil = button("…", () => (setup.drawing && setup.drawn.length > 1 ? setup.endDrawing() : draw()), { icon: "edit" });
   const advice = h("p.help.grow");
   const drawing = h(".row", advice, pencil);
   const save = button(t("explorer.export"), () => exportDialog(setup), { icon: "download" });
@@ -39,6 +43,7 @@ export function motionCard(setup) {
     setText(pencil.lastChild, t(isDrawing ? "explorer.draw_done" : "explorer.draw_again"));
     setText(advice, t(isDrawing ? "explorer.drawing" : "explorer.drawn", { count: MAX_DRAWN_S }));
   });
+  element.classList.add("later");
   element.show = () => show([setup.path, setup.drawing]);
   element.show();
   return element;

@@ -129,7 +129,6 @@ class Pen {
 
   outline(shape, name) {
     this.#silhouette(shape);
-    this.#fill(name, 0.04);
     this.#stroke(name, 0.75, 1.25, [4, 5]);
   }
 

@@ -10,6 +10,8 @@ import { leafColour } from "./paint.js";
 
 const PLOT_S = 6;
 const TILE_MARGIN = 2;
+// The tile changes with every frame, and so much flicker is unpleasant to look at.
+const TILE_REDRAW_MS = 500;
 const TILE_SHADES = { 0: "#fff", 1: "#000", "-": "#888" };
 
 export function valueCard(scene) {
@@ -34,22 +36,25 @@ export function valueCard(scene) {
 }
 
 export function rawCard() {
-  let [shapes, rows] = [[], []];
+  let [shapes, rows, tileMs] = [[], [], -Infinity];
   const [prefix, list] = [h("p.mono.muted"), h(".readings")];
   const tile = paintedCanvas(t("explorer.tile"), (context, width) => paintTile(context, width, rows));
   const showRows = keyedList(list, ([leaf]) => leaf, ([leaf]) => {
     const colour = leafColour(shapes, leaf);
     const row = meter(leaf, `var(${colour ?? "--muted"})`);
     row.classList.toggle("plain", !colour);
-    row.update = ([, value]) => row.set(Number(value), typeof value === "boolean" ? String(value) : number(value, 4));
+    row.update = ([, value]) => row.set(Number(value), typeof value === "boolean" || Number.isInteger(value) ? String(value) : number(value, 4));
     return row;
   });
   const element = card({ title: t("explorer.raw") }, prefix, h(".raw", list, tile));
+  element.classList.add("later");
   element.show = (view) => {
     ({ shapes, tile: rows } = view);
     setText(prefix, `${view.prefix}/`);
     showRows(view.raw);
     tile.hidden = !rows.length;
+    if (tile.hidden || performance.now() - tileMs < TILE_REDRAW_MS) return;
+    tileMs = performance.now();
     tile.redraw();
   };
   return element;

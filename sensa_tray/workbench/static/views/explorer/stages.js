@@ -47,6 +47,11 @@ export function stages(setup) {
       for (const each of views) each.show(view);
       showLegend(Object.keys(ROLE_COLOURS).filter((role) => view.shapes.some((shape) => shape.role === role)));
     },
+    reveal() {
+      const canvas = views[KINDS.indexOf(enlarged)].firstChild;
+      canvas.focus({ preventScroll: true });
+      canvas.scrollIntoView({ block: "nearest" });
+    },
     async survey() {
       for (const each of views) await each.survey();
     },

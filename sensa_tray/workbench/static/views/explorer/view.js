@@ -38,7 +38,7 @@ export async function mount(root, page) {
   function choose(scene) {
     setup = new Setup(scene);
     stage = stages(setup);
-    const [value, dials, motion, raw] = [valueCard(scene), dialsCard(setup), motionCard(setup), rawCard()];
+    const [value, dials, motion, raw] = [valueCard(scene), dialsCard(setup), motionCard(setup, stage.reveal), rawCard()];
     parts = [stage, value, dials, motion, raw, play];
     for (const [each, element] of buttons) setAttributes(element, { "aria-pressed": each === scene });
     const words = { title: t(`explorer.scene.${scene.name}.name`), lead: t(`explorer.scene.${scene.name}.about`) };

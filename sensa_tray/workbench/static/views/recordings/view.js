@@ -2,10 +2,10 @@
 
 import { send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
-import { fill, h, keyedList, setAttributes, setText } from "../../lib/dom.js";
+import { fill, h, keyedList, setAttributes, setText, whenChanged } from "../../lib/dom.js";
 import { askName, dialog } from "../../lib/feedback.js";
-import { badge, card, empty, heading } from "../../lib/panels.js";
-import { language, t } from "../../lib/text.js";
+import { badge, card, empty, heading, notice } from "../../lib/panels.js";
+import { language, say, t } from "../../lib/text.js";
 import { clock, size } from "./format.js";
 import { replayPanel } from "./replay.js";
 
@@ -20,6 +20,9 @@ export async function mount(root, page) {
   const nothing = h(".card", empty("recordings", t("recordings.empty_title"), t("recordings.empty_text"), h("a.button", { href: "#explorer" }, t("recordings.to_explorer"))));
   const columns = h(".columns", card(t("recordings.saved"), list), replay);
   const showList = keyedList(list, (take) => take.name, (take) => takeRow(take.name, () => chosen, choose));
+  const trouble = h(".stack");
+  // Until it is closed here, the status goes on reporting a recording that ended by itself.
+  const showTrouble = whenChanged((text) => fill(trouble, text && notice(say(text), "bad", button(t("common.close"), () => send("end_recording")))));
   let takes = [];
 
   function choose(name) {
@@ -62,16 +65,17 @@ export async function mount(root, page) {
   }
 
   await refresh();
-  fill(root, heading(t("shell.nav.recordings"), t("recordings.lead"), elapsed, recorder), nothing, columns,
+  fill(root, heading(t("shell.nav.recordings"), t("recordings.lead"), elapsed, recorder), trouble, nothing, columns,
     h("div", h("p.help", t("recordings.privacy")), folder));
+  page.onStatus((status) => showTrouble(status.faults.recording));
   page.every(REFRESH_MS, refresh);
 }
 
 function takeRow(name, chosenName, choose) {
   const [facts, mark] = [h("span.help"), badge()];
-  const element = h("button.take", { type: "button", onclick: () => choose(name) }, h("strong", name), facts, mark);
+  const element = h("button.take", { type: "button", onclick: () => choose(name) }, h("strong", name), mark, facts);
   element.update = (take) => {
-    const day = new Date(take.saved_at * 1000).toLocaleDateString(language, { dateStyle: "medium" });
+    const day = new Date(take.saved_at * 1000).toLocaleDateString(language, { month: "short", day: "numeric" });
     setText(facts, [take.duration_s !== null && clock(take.duration_s), size(take.size_bytes), day].filter(Boolean).join(" · "));
     if (take.live) mark.set(t("recordings.live"), "bad");
     else mark.set(take.simulated ? t("recordings.simulated") : "", "warn");
