@@ -13,7 +13,7 @@ from sensa_tray.inputs.shader.registration import Registration, format_registrat
 from tests.benchmarks import latency
 from tests.rigs.desktop import Desktop
 from tests.rigs.needs import REPOSITORY
-from tests.rigs.tile_screen import FILM_LAYOUTS, Film, film_frames
+from tests.rigs.tile_screen import FILM_LAYOUTS, film_playing
 
 _SIGNAL = '\n[signals.tile{0}]\nkind = "track"\npath = "Sensa/Shader/{0}"\nmetric = "z"\n'
 # The last is the worst case: every tile is lost, so the whole desktop is searched too.
@@ -42,7 +42,7 @@ def main():
         latency.product(*options_for(Path(name)), env={"DISPLAY": desktop.env["DISPLAY"]}) as (app, board),
     ):
         for damage, state in _DAMAGE.items():
-            with Film(desktop.x, film_frames("together", damage)).playing():
+            with film_playing(desktop.env["DISPLAY"], "together", damage):
                 app.wait_status(lambda s, state=state: {t["state"] for t in s["tiles"]["tiles"]} == {state})
                 ours = latency.measure_latency(app.game, board)
                 rate_hz = statistics.mean(tile["rate_hz"] for tile in app.status()["tiles"]["tiles"])

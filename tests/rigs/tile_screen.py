@@ -1,8 +1,8 @@
 """Screens for the tile reader: one in memory, and a film played on a real X server."""
 
 import contextlib
+import multiprocessing
 import random
-import threading
 import time
 
 import numpy as np
@@ -105,18 +105,28 @@ class Film:
             self._root.copy_area(self._context, pixmap, 0, 0, *size, *place)
         self._x.sync()
 
-    @contextlib.contextmanager
-    def playing(self):
-        done = threading.Event()
 
-        def play():
-            while not done.wait(-time.perf_counter() % (1 / 60)):
-                self.show(round(time.perf_counter() * 60))
+@contextlib.contextmanager
+def film_playing(display_name, layout, damage):
+    """In a process of its own: a thread would delay the one that times the serial port."""
+    context = multiprocessing.get_context("spawn")
+    loaded = context.Event()
+    player = context.Process(target=_play, args=(display_name, layout, damage, loaded), daemon=True)
+    player.start()
+    try:
+        assert loaded.wait(120), "the film did not load"
+        yield
+    finally:
+        player.terminate()
+        player.join()
 
-        thread = threading.Thread(target=play)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+
+def _play(display_name, layout, damage, loaded):
+    # Here, since the portable tests use this module where Xlib is not installed.
+    from Xlib.display import Display
+
+    film = Film(Display(display_name), film_frames(layout, damage))
+    loaded.set()
+    while True:
+        time.sleep(-time.perf_counter() % (1 / 60))
+        film.show(round(time.perf_counter() * 60))
