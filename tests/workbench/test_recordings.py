@@ -2,7 +2,7 @@
 
 import csv
 import json
-import sys
+import os
 
 import pytest
 from playwright.sync_api import expect
@@ -75,9 +75,12 @@ def test_record_in_mid_run_replay_with_another_profile_export_and_delete(browser
         assert list((app.home / "recordings").iterdir()) == []
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-def test_a_full_disk_ends_the_recording_and_the_problem_can_be_closed(browser, home):
-    with App(home, "--record", "/dev/full") as app, workbench(browser, app, "recordings") as page:
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_failed_write_ends_the_recording_and_the_problem_can_be_closed(browser, home, tmp_path):
+    os.mkfifo(pipe := tmp_path / "take.jsonl")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    with App(home, "--record", pipe) as app, workbench(browser, app, "recordings") as page:
+        os.close(reader)
         expect(page.locator(".notice.bad")).to_contain_text("Free some disk space")
         press(page.locator(".notice.bad"), "Close")
         status = app.wait_status(lambda status: "recording" not in status["faults"])
