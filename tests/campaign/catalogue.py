@@ -11,7 +11,7 @@ from tests.rigs.buttplug_real import LUSH
 from tests.rigs.waiting import wait_for
 
 LEASE_S = 0.5
-# A Bluetooth toy is written to every 75 ms, and a level of zero waits for its turn.
+# A stop follows any write that is under way, and a tap lasts one write: 75 ms on a Bluetooth toy.
 PACING_S = 0.1
 RETURN_S = 5.0
 
