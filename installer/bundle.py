@@ -1,6 +1,7 @@
 """The folder that gets installed: an isolated Windows Python with the program and its locked libraries."""
 
 import io
+import json
 import shutil
 import sys
 import zipfile
@@ -34,6 +35,7 @@ def assemble(bundle: Path, work: Path) -> None:
         find("micromamba"), "create", "--quiet", "--yes", "--always-copy", "--platform", "win-64",
         "--prefix", bundle, "--file", HERE / "python-win-64.lock",
     )  # fmt: skip
+    undo_relocation(bundle)
     notices = licences.of_python(bundle)
     launcher = _console_launcher(bundle)
     for library in (bundle / "Library/bin").glob("*.dll"):
@@ -62,6 +64,15 @@ def assemble(bundle: Path, work: Path) -> None:
     (bundle / "pythonw.exe").unlink()
     shutil.copy(HERE / "user_path.py", bundle)
     _compile(bundle, work)
+
+
+def undo_relocation(prefix: Path) -> None:
+    """micromamba writes this folder's path into some files, and breaks _tkinter.pyd if the path is long."""
+    for record in (prefix / "conda-meta").glob("*.json"):
+        package = Path(json.loads(record.read_bytes())["extracted_package_dir"])
+        for file in json.loads((package / "info/paths.json").read_bytes())["paths"]:
+            if file.get("prefix_placeholder"):
+                shutil.copyfile(package / file["_path"], prefix / file["_path"])
 
 
 def install_locked(target: Path, work: Path, *groups: str) -> None:

@@ -57,10 +57,14 @@ def uninstall(*flags):
     wait_for(lambda: not read(UNINSTALL_KEY, "DisplayName"), "the uninstaller", 180)
 
 
-def sensa(*words):
-    done = subprocess.run([FOLDER / "bin/sensa.exe", *words], input="", capture_output=True, text=True)
+def output_of(*command):
+    done = subprocess.run(command, input="", capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def sensa(*words):
+    return output_of(FOLDER / "bin/sensa.exe", *words)
 
 
 def vibrate(app, board):
@@ -96,15 +100,10 @@ def test_the_life_of_an_installation(data):
     assert list((FOLDER / "Lib/site-packages/sensa_tray/__pycache__").glob("errors.cpython-313.pyc"))
 
     # What the libraries load only when asked: the search for tiles, curves, Bluetooth and the windows.
-    modules = (
-        "scipy.interpolate, scipy.ndimage, zxingcpp, mss, zeroconf, bleak.backends.winrt.client, ssl, tkinter"
-    )
-    subprocess.run(
-        [FOLDER / "python.exe", "-c", f"import {modules}; tkinter.Tk()"],
-        input="",
-        capture_output=True,
-        check=True,
-    )
+    modules = "scipy.interpolate, scipy.ndimage, zxingcpp, mss, zeroconf, bleak.backends.winrt.client, ssl"
+    output_of(FOLDER / "python.exe", "-c", f"import {modules}")
+    # Like the windows themselves, in a process of its own.
+    output_of(FOLDER / "python.exe", "-c", "import tkinter; tkinter.Tk()")
 
     with TcpFirmware() as board:
         sensa("devices", "pair", board.spec)

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from installer import licences
+from installer.bundle import undo_relocation
 from installer.tools import BuildError
 from installer.user_path import edited
 
@@ -38,3 +41,17 @@ def test_each_licence_is_shipped_and_a_library_without_one_ends_the_build(tmp_pa
     library(tmp_path, "unknown")
     with pytest.raises(BuildError, match="unknown 1"):
         licences.write(tmp_path / "all.txt", licences.of_libraries(tmp_path))
+
+
+def test_a_file_that_conda_relocated_is_shipped_as_it_was_published(tmp_path):
+    paths = [{"_path": "tk.pyd", "prefix_placeholder": r"D:\bld"}, {"_path": "untouched.dll"}]
+    for name, text in {
+        "package/info/paths.json": json.dumps({"paths": paths}),
+        "package/tk.pyd": "published",
+        "bundle/conda-meta/python.json": json.dumps({"extracted_package_dir": str(tmp_path / "package")}),
+        "bundle/tk.pyd": "with the builder's path",
+    }.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    undo_relocation(tmp_path / "bundle")
+    assert (tmp_path / "bundle/tk.pyd").read_text() == "published"
