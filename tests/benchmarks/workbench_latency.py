@@ -15,7 +15,7 @@ from tests.rigs.browser import chromium, workbench
 
 NAMES = 4000
 TRIALS = 120
-CPU_SAMPLE_S = 5
+CPU_SAMPLE_S = 12
 SCROLL_STEPS = 60
 # The finder and the editor each run a second engine, so these are the dearest views.
 VIEWS = ("overview", "parameters?touch", "profiles?name=default")
@@ -44,6 +44,9 @@ def measure(label, app, board):
     cpu_percent = process.cpu_percent()
     delay = latency.measure_latency(app.game, board, TRIALS)
     print(f"{label:<22} {delay}   {cpu_percent:4.1f}% of a core", flush=True)
+    # It shares only the processors with the browser, so it shows what is not the program's doing.
+    with latency.baseline("relay") as (game, relay_board):
+        print(f"{'  bare relay meanwhile':<22} {latency.measure_latency(game, relay_board, TRIALS)}")
     return delay, cpu_percent
 
 

@@ -10,6 +10,7 @@ export const pause = (ms) => new Promise((wake) => setTimeout(wake, ms));
 /**
  * Runs `action` until `signal` aborts: one call at a time, none while the page is hidden, and with a
  * rest at least as long as the call took. A refused or unanswered call is tried again a second later.
+ * `periodMs` is a number, or a function that gives one.
  */
 export async function repeat(periodMs, action, signal) {
   while (!signal?.aborted) {
@@ -21,6 +22,7 @@ export async function repeat(periodMs, action, signal) {
       await pause(RETRY_MS);
     }
     const tookMs = performance.now() - started;
-    await pause(Math.max(periodMs - tookMs, Math.min(tookMs, MAX_REST_MS)));
+    const wantedMs = typeof periodMs === "function" ? periodMs() : periodMs;
+    await pause(Math.max(wantedMs - tookMs, Math.min(tookMs, MAX_REST_MS)));
   }
 }

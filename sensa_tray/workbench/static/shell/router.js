@@ -2,7 +2,7 @@
 //
 // A view is a folder under views/ with view.css and view.js, which exports `mount(root, page)`:
 //   page.status             the newest snapshot
-//   page.onStatus(fn)       fn(snapshot) now, and about 20 times a second
+//   page.onStatus(fn)       fn(snapshot) now, and about 15 times a second
 //   page.every(ms, fn)      repeats an async function while the view is shown (see lib/repeat.js)
 //   page.onLeave(fn)        when another view is chosen or the page closes
 //   page.onStop(fn)         when the user stops from this page

@@ -11,7 +11,7 @@ import { finder } from "./finder.js";
 import { explanationOf, reference, titleOf } from "./glossary.js";
 import { parameterTable, valueText } from "./table.js";
 
-const PERIOD_MS = 80;
+const PERIOD_MS = 100;
 const MAX_SEARCH_LENGTH = 512;
 
 export function mount(root, page) {

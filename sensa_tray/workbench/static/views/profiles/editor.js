@@ -15,7 +15,7 @@ import { profileForm } from "./profile-form.js";
 import { editAsText, followFile, save } from "./saving.js";
 import { signalForm } from "./signal-form.js";
 
-const PREVIEW_MS = 50;
+const PREVIEW_MS = 66;
 const FILE_CHECK_MS = 1500;
 
 export async function mountEditor(root, page, name) {
