@@ -1,6 +1,7 @@
 """One mapping: a signal in, a channel value or none out."""
 
 import math
+from collections.abc import Callable
 
 from sensa_tray.motion.curves import Curve
 from sensa_tray.motion.mapping_spec import MappingSpec
@@ -22,6 +23,8 @@ class Mapping(Node):
         self.spatial = any(node.spatial for node in self.inputs)
         self.value: float | None = None
         self.reason = ""
+        # Set by its channel's mixer, and given each new value.
+        self.offer: Callable[[float | None], None] = lambda value: None
         self._curve = curve
         self._gate = gate
         self._permit = permit
@@ -48,7 +51,10 @@ class Mapping(Node):
         self.value = None if self.reason or reading is None else self._follow(reading, now_s)
         if self.value is None:
             self.reset()
-        return self.value != before
+        if self.value == before:
+            return False
+        self.offer(self.value)
+        return True
 
     def _gate_refusal(self) -> str:
         if self._gate is None:

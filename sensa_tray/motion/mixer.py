@@ -1,9 +1,11 @@
 """Chooses among the mappings of one channel."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.mapping import Mapping
+from sensa_tray.motion.offers import Offers
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.node import Node
 
@@ -24,6 +26,9 @@ class Mixer(Node):
         self.inputs = self.mappings = mappings
         self.route = mappings[0].spec.route
         self._is_level = mappings[0].spec.drives_level
+        self._offers = Offers()
+        for number, mapping in enumerate(mappings):
+            mapping.offer = partial(self._offers.put, number)
         self._permit = permit
         self._channels = channels
         channels.values[self.route] = None
@@ -33,14 +38,13 @@ class Mixer(Node):
         return "; ".join(dict.fromkeys(mapping.reason for mapping in self.mappings if mapping.reason))
 
     def update(self, now_s: float) -> bool:
-        values = [mapping.value for mapping in self.mappings if mapping.value is not None]
+        value = self._offers.largest() if self._is_level else self._offers.first()
         channels, intensity = self._channels, self._permit.intensity
-        if not values:
-            value = None
+        if value is None:
             channels.live.discard(self.route)
         else:
             # Less intensity shortens a stroke about its middle.
-            value = max(values) * intensity if self._is_level else values[0] * intensity + (1 - intensity) / 2
+            value = value * intensity if self._is_level else value * intensity + (1 - intensity) / 2
             channels.live.add(self.route)
         if value != channels.values[self.route]:
             channels.values[self.route] = value
