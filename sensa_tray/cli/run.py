@@ -22,8 +22,9 @@ from sensa_tray.runtime.options import Options
 if TYPE_CHECKING:
     from aiohttp import web
 
-# How long another thread's Python can keep the engine waiting. The default is 5 ms.
-_SWITCH_INTERVAL_S = 0.0005
+# How long another thread's Python can keep the engine waiting, after each of the several system calls
+# between a datagram and its write. The default is 5 ms.
+_SWITCH_INTERVAL_S = 0.0001
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
 device_option = click.option(

@@ -1,6 +1,7 @@
 """The engine's thread: wait for input or a deadline, step once, hand the result on."""
 
 import contextlib
+import math
 import select
 import socket
 import threading
@@ -8,6 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 
+from sensa_tray.inputs import right_of_way
 from sensa_tray.inputs.base import PolledInput
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.engine import Engine, Output
@@ -19,6 +21,10 @@ LEASE_RENEWAL_S = 0.1
 _LONGEST_WAIT_S = 1.0
 _MAX_WAITING_BATCHES = 256
 _LONGEST_CATCH_UP_S = 0.25
+# Posted batches are stepped about this many events at a time, so that a datagram need not wait for them all.
+_EVENTS_PER_TURN = 36
+# They give way to datagrams for no longer than this.
+_LONGEST_GIVING_WAY_S = 0.004
 
 Drive = Callable[[Mapping[Route, float | None]], None]
 Listener = Callable[[Sequence[Event], float], None]
@@ -43,6 +49,7 @@ class EngineLoop:
         self._ringer.setblocking(False)
         self._driven_s = 0.0
         self._catching_up_until_s = 0.0
+        self._batches_due_s = math.inf
         self._closing = False
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
 
@@ -70,9 +77,9 @@ class EngineLoop:
         self._commands.extend(events)
         self.wake()
 
-    def post_batch(self, events: Sequence[Event]) -> None:
+    def post_batch(self, *batches: Sequence[Event]) -> None:
         """For an input's stream: one step takes a batch whole, and a stalled engine drops the oldest."""
-        self._batches.append(events)
+        self._batches.extend(batches)
         self.wake()
 
     def use(self, plan: Plan, *, keep_activation: bool) -> None:
@@ -135,7 +142,8 @@ class EngineLoop:
         waiting = [self._bell]
         for _, sockets in polled:
             waiting += sockets
-        wait_s = 0.0 if self._catching_up_until_s else max(deadline_s - time.perf_counter(), 0.0)
+        wake_s = min(deadline_s, right_of_way.until_s) if self._batches else deadline_s
+        wait_s = 0.0 if self._catching_up_until_s else max(wake_s - time.perf_counter(), 0.0)
         readable = select.select(waiting, (), (), wait_s)[0]
         now_s = time.perf_counter()
         if self._bell in readable:
@@ -144,19 +152,33 @@ class EngineLoop:
         events: list[Event] = []
         for each, sockets in polled:
             if ready := [udp for udp in sockets if udp in readable]:
+                right_of_way.claim(now_s)
                 events += each.drain(ready, now_s)
-        while self._batches:
-            events += self._batches.popleft()
-        while self._commands:
+        heard, commands = bool(events), len(self._commands)
+        # Commands and calls follow all that was posted before them.
+        self._take_batches(events, now_s, every_one=bool(commands or calls or self._catching_up_until_s))
+        for _ in range(commands):
             events.append(self._commands.popleft())
         if self._is_backlog(bool(readable), now_s - deadline_s, now_s):
             events.append(Lost())
-        self._deliver(engine.step(events, now_s), now_s)
+        output = engine.step(events, now_s)
+        if heard and output is None:
+            right_of_way.waive()
+        self._deliver(output, now_s)
         self.stepped_s = now_s
         for listener in self._listeners:
             listener(events, now_s)
         for _ in range(calls):
             self._calls.popleft()()
+
+    def _take_batches(self, events: list[Event], now_s: float, every_one: bool) -> None:
+        batches = self._batches
+        room: float = 0 if now_s < right_of_way.until_s else _EVENTS_PER_TURN
+        if every_one or now_s >= self._batches_due_s:
+            room = math.inf
+        while batches and len(events) < room:
+            events += batches.popleft()
+        self._batches_due_s = min(self._batches_due_s, now_s + _LONGEST_GIVING_WAY_S) if batches else math.inf
 
     def _is_backlog(self, readable: bool, late_s: float, now_s: float) -> bool:
         """What piled up while the process was frozen is old, and its closing zeros may have been dropped."""

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import timeit
+from itertools import chain
 from pathlib import Path
 from unittest import mock
 
@@ -80,7 +81,8 @@ def sixteen_tiles(desktop, layout, damage):
         film.show(number)
         events, start_s, start_cpu_s = [], time.perf_counter(), time.process_time()
         reader.cycle(
-            list(tracks.values()), lambda e=events: e.extend(changes.events(tracks, time.perf_counter()))
+            list(tracks.values()),
+            lambda e=events: e.extend(chain(*changes.batches(tracks, time.perf_counter()))),
         )
         if number >= 0:
             times_s.append(time.perf_counter() - start_s)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sensa_tray.inputs.right_of_way import give_way
 from sensa_tray.inputs.shader import grid as grids
 from sensa_tray.inputs.shader import symbol
 from sensa_tray.inputs.shader.diagnostic import read_diagnostic
@@ -73,6 +74,7 @@ class _Lock:
         self._prepare()
 
     def learn(self, reading: Reading, picture: Picture) -> None:
+        give_way()
         # A covered module is right half of the time, so it takes many frames to be trusted again.
         self._steadiness = np.minimum(self._steadiness + 0.03, reading.agreement.clip(0, 1))
         self._repairs += 1

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from sensa_tray.inputs.shader.packet import Sample, names_of
@@ -24,28 +24,29 @@ class Changes:
     def __init__(self) -> None:
         self._sent: dict[int, tuple[Sample, tuple[str, ...]]] = {}
 
-    def events(self, tracks: Mapping[int, "Track"], now_s: float) -> list[Event]:
-        events: list[Event] = []
+    def batches(self, tracks: Mapping[int, "Track"], now_s: float) -> list[list[Event]]:
+        """One for each tile that has changed."""
+        batches: list[list[Event]] = []
         valid = {
             producer: sample for producer, track in tracks.items() if (sample := track.valid_sample(now_s))
         }
         for producer in self._sent.keys() - valid.keys():
-            events.append(Write(TILES_SOURCE, self._sent.pop(producer)[1][-1], 0.0))
+            batches.append([Write(TILES_SOURCE, self._sent.pop(producer)[1][-1], 0.0)])
         for producer, sample in valid.items():
             sent, names = self._sent.get(producer) or (None, names_of(producer))
             if sample is not sent:
                 self._sent[producer] = sample, names
                 age_s = now_s - tracks[producer].freshness.seen_s
-                events += [
-                    Write(TILES_SOURCE, *pair, age_s) for pair in zip(names, sample.values(), strict=True)
-                ]
-        return events
+                batches.append(
+                    [Write(TILES_SOURCE, *pair, age_s) for pair in zip(names, sample.values(), strict=True)]
+                )
+        return batches
 
 
 class TileFeed:
     """Until it is given a tile to follow, it has no thread and has imported no image library."""
 
-    def __init__(self, post: Callable[[Sequence[Event]], None], moved: Callable[[int, Rect], None]) -> None:
+    def __init__(self, post: Callable[..., None], moved: Callable[[int, Rect], None]) -> None:
         # Replaced whole, so that any thread can read it.
         self.tracks: Mapping[int, Track] = {}
         self.capture_error = ""
@@ -130,8 +131,8 @@ class TileFeed:
         self.tracks = tracks
 
     def _send_changes(self) -> None:
-        if events := self._changes.events(self.tracks, time.perf_counter()):
-            self._post(events)
+        if batches := self._changes.batches(self.tracks, time.perf_counter()):
+            self._post(*batches)
 
     def _let_go(self, done: threading.Event) -> None:
         done.set()

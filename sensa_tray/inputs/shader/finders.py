@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from sensa_tray.inputs.right_of_way import give_way
 from sensa_tray.inputs.shader.grid import Grid, Points, pixels_at
 from sensa_tray.inputs.shader.symbol import Bits, Floats, Indexes
 
@@ -63,6 +64,7 @@ def grids_from(grey: NDArray[np.uint8], finder: Finder) -> list[Grid]:
 
 
 def _sampled(grey: NDArray[np.uint8], points: Points) -> NDArray[np.float32]:
+    give_way()
     return grey.take(pixels_at(points, grey.shape[1], grey.shape[0])).astype(np.float32)
 
 

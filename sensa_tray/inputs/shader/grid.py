@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from sensa_tray.inputs.right_of_way import give_way
 from sensa_tray.inputs.shader.regions import Rect
 from sensa_tray.inputs.shader.symbol import MARGIN, SIDE, TILE_SIDE, Indexes
 
@@ -31,6 +32,7 @@ _GROWTH_RADII = (6, 9, 13, 17, 22, 28, 35, 50)
 
 
 def project(grid: Grid, points: Points) -> Points:
+    give_way()
     projected = points @ grid[:, :2].T + grid[:, 2]
     # Only an absurd grid comes near the horizon.
     return projected[:, :2] / np.maximum(projected[:, 2:], 1e-3)

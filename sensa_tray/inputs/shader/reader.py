@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
+from sensa_tray.inputs.right_of_way import give_way
 from sensa_tray.inputs.shader.picture import Shot
 from sensa_tray.inputs.shader.regions import Rect, enclosing
 from sensa_tray.inputs.shader.screen import CaptureError, Screen, capture_plan
@@ -90,6 +91,7 @@ class Reader:
                 self._lose(tracks, error, before_s)
                 continue
             for track in tracks:
+                give_way()
                 if report := track.decoder.glance(shot):
                     track.observe(report, before_s)
                 else:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sensa_tray.inputs.right_of_way import give_way
 from sensa_tray.inputs.shader import symbol
 from sensa_tray.inputs.shader.grid import (
     MODULE_CENTRES,
@@ -67,10 +68,12 @@ def colours_at(picture: Picture, pixels: Indexes) -> Bits:
 
 def read_grid(picture: Picture, grid: Grid, pixels: Indexes | None = None) -> Reading | None:
     """The symbol may lie in the grid any way round. `pixels` saves working out `sample_pixels` again."""
+    give_way()
     colours = colours_at(picture, sample_pixels(grid, picture) if pixels is None else pixels)
     shades = shades_of((colours.astype(np.float32) @ _CHANNEL_WEIGHTS).reshape(4, -1).sum(0))
     if shades is None:
         return None
+    give_way()
     turned = shades.darkness[ORIENTED_MODULES]
     likeness = turned @ _TEMPLATES.T / np.sqrt(turned**2 @ _KNOWN + 1)[:, None]
     strength = abs(likeness).ravel()

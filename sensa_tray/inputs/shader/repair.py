@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from reedsolo import ReedSolomonError
 
+from sensa_tray.inputs.right_of_way import give_way
 from sensa_tray.inputs.shader import symbol
 from sensa_tray.inputs.shader.packet import is_intact
 from sensa_tray.inputs.shader.shades import nearby_share
@@ -44,6 +45,7 @@ class _Guess(NamedTuple):
 
 def basis_of(trust: Floats) -> Basis:
     """Gauss-Jordan elimination over GF(2), taking the most trusted places first."""
+    give_way()
     # Rounded, so that data bits win ties: they need no elimination.
     order = np.argsort(-(trust * _TRUST_STEPS).round(), kind="stable").tolist()
     rows, places = _ROWS, [-1] * DATA_BITS
@@ -109,6 +111,7 @@ def _packet_of(guesses: dict[int, _Guess]) -> bytes | None:
 def _nearest_block(word: Bits, trust: Floats) -> _Guess:
     """The best block that differs from the trusted places in at most two of them."""
     places, blocks = basis_of(trust)
+    give_way()
     bits = symbol.parity_of(word[places] @ blocks)
     spare = trust.copy()
     spare[places] = 0

@@ -185,6 +185,12 @@ class Senders:
     def _read(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
         start, is_new = len(events), not sender.likeness
         self._decoder.decode(datagram, sender.source, events)
+        if len(sender.names) == _REMEMBERED_NAMES and len(events) == start + 1:
+            # Nearly all of a face tracker's traffic: one more plain parameter tells nothing new of it.
+            event = events[start]
+            if type(event) is Write and event.name not in BUILT_INS and event.source != TILES:
+                self._consider(sender, now_s)
+                return
         said = [
             event
             for event in events[start:]

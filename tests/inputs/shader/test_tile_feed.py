@@ -1,6 +1,7 @@
 import contextlib
 import itertools
 import threading
+from itertools import chain
 
 import pytest
 
@@ -46,7 +47,9 @@ def game(monkeypatch):
 def test_a_thread_that_an_error_ended_starts_again(game, monkeypatch, part):
     events, moves, failures = [], [], []
     monkeypatch.setattr(threading, "excepthook", failures.append)
-    with contextlib.closing(TileFeed(events.extend, lambda *move: moves.append(move))) as feed:
+    with contextlib.closing(
+        TileFeed(lambda *batches: events.extend(chain(*batches)), lambda *move: moves.append(move))
+    ) as feed:
         feed.follow({42: HERE})
         wait_for(lambda: events, "a sample")
         with monkeypatch.context() as broken:

@@ -62,7 +62,9 @@ class Rig:
         return [track.state for track in self.tracks.values()]
 
     def _collect(self):
-        if events := self._changes.events(self.tracks, self.screen.now_s):
+        if events := [
+            event for batch in self._changes.batches(self.tracks, self.screen.now_s) for event in batch
+        ]:
             self.batches.append(events)
 
 

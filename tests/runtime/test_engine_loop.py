@@ -1,0 +1,71 @@
+import socket
+
+import pytest
+
+from sensa_tray.inputs import right_of_way
+from sensa_tray.inputs.base import PolledInput
+from sensa_tray.motion.engine import Engine
+from sensa_tray.motion.events import Halt
+from sensa_tray.motion.plan import Plan
+from sensa_tray.runtime.engine_loop import EngineLoop
+from sensa_tray.signals.events import Write
+from tests.rigs.waiting import wait_for
+
+BATCHES = [[Write("tiles", f"{tile}/{field}", 0.5) for field in range(12)] for tile in range(16)]
+POSTED = [event for batch in BATCHES for event in batch]
+
+
+class Flood(PolledInput):
+    """Its socket is never read, so it always has more."""
+
+    def __init__(self):
+        self.pair = socket.socketpair()
+        self.pair[1].send(b"\0")
+
+    def sockets(self):
+        return self.pair[:1]
+
+    def drain(self, readable, now_s):
+        return [Write("game", "Face", 0.5)]
+
+
+@pytest.fixture
+def steps():
+    return []
+
+
+@pytest.fixture
+def loop(steps):
+    loop = EngineLoop(Engine(Plan({}, [])), lambda: None, lambda: steps.append("error"))
+    loop.add_listener(lambda events, now_s: events and steps.append(list(events)))
+    yield loop
+    loop.close()
+
+
+def posted_in(steps):
+    return [event for step in list(steps) for event in step if event.source == "tiles"]
+
+
+def test_many_batches_take_several_steps_and_none_is_split(loop, steps):
+    loop.post_batch(*BATCHES)
+    loop.start()
+    wait_for(lambda: posted_in(steps) == POSTED)
+    assert len(steps) > 1 and all(len(step) % 12 == 0 for step in steps)
+
+
+def test_a_command_follows_every_batch_posted_before_it(loop, steps):
+    loop.post_batch(*BATCHES)
+    loop.post(Halt())
+    loop.start()
+    assert wait_for(lambda: steps) == [[*POSTED, Halt()]]
+
+
+def test_a_datagram_goes_first_but_a_flood_starves_no_batch(loop, steps, monkeypatch):
+    monkeypatch.setattr(right_of_way, "waive", lambda: None)
+    loop.add_input(flood := Flood())
+    loop.post_batch(*BATCHES)
+    loop.start()
+    with flood.pair[0], flood.pair[1]:
+        wait_for(lambda: posted_in(steps) == POSTED)
+        loop.close()
+    assert steps[0] == [Write("game", "Face", 0.5)]
