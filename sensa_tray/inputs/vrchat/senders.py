@@ -25,6 +25,8 @@ _PROBATION_S = 1.0
 _MATCHES_THAT_PROVE = 8
 _REMEMBERED_DATAGRAMS = 1024
 _REMEMBERED_NAMES = 64
+# Each launch of a program is a new sender, so those that have gone are forgotten after this long.
+_REMEMBERED_S = 60
 
 BUILT_INS = frozenset({
     "VelocityX", "VelocityY", "VelocityZ", "VelocityMagnitude", "AngularY", "Upright", "Voice", "Viseme",
@@ -122,6 +124,8 @@ class Senders:
             if not sender.mirrors and sender is not self.game:
                 self._rate(sender, [])
                 self._consider(sender, now_s)
+            if sender is not self.game and not self.is_alive(sender, now_s - _REMEMBERED_S):
+                self._forget(sender)
 
     def close_port(self, port: int, now_s: float, events: list[Event]) -> None:
         """If the game has another route, its source goes on there."""

@@ -248,3 +248,11 @@ def test_whatever_came_before_silence_stops_everything_and_a_new_launch_works(ha
     link.send(TOUCH, 0.25, sender=9)
     link.wait(5, "last")
     assert link.vibration == 0.25
+
+
+def test_a_program_that_has_gone_is_forgotten_but_not_a_game_that_holds_still(touched):
+    touched.send("Face", 0.5, sender=2)
+    touched.wait(30, "first")
+    assert len(touched.senders.all()) == 2
+    touched.wait(40, "first")
+    assert touched.senders.all() == [touched.senders.game]
