@@ -31,8 +31,11 @@ TARGET_GROWTH = 1.5
 def _send_faces(port, per_s, frames_per_s, done):
     per_frame = round(per_s / frames_per_s)
     frames = [
-        [datagram(f"FT/v2/Shape{n % 700}", (frame + n) % 97 / 97) for n in range(per_frame)]
-        for frame in range(7)
+        [
+            datagram(f"FT/v2/Shape{(frame * per_frame + n) % 700}", (frame + n) % 97 / 97)
+            for n in range(per_frame)
+        ]
+        for frame in range(100)
     ]
     with socket.socket(type=socket.SOCK_DGRAM) as udp:
         udp.connect(("127.0.0.1", port))
@@ -41,7 +44,7 @@ def _send_faces(port, per_s, frames_per_s, done):
         for frame in range(round(4000 * frames_per_s)):
             if done.value:
                 return
-            for data in frames[frame % 7]:
+            for data in frames[frame % 100]:
                 udp.send(data)
             time.sleep(max(0.0, start_s + (frame + 1) * per_frame / per_s - time.perf_counter()))
 

@@ -63,6 +63,14 @@ class Sender:
         self.matches = 0
         self.unread: deque[tuple[float, bytes]] = deque(maxlen=_REMEMBERED_DATAGRAMS)
 
+    def has_told(self, event: Event) -> bool:
+        """Whether it adds nothing to what is known of this sender, as nearly all traffic does."""
+        if type(event) is not Write or event.source == TILES:
+            return False
+        return event.name in self.names or (
+            len(self.names) == _REMEMBERED_NAMES and event.name not in BUILT_INS
+        )
+
 
 class Senders:
     def __init__(self, decoder: OscDecoder, timeout_s: float) -> None:
@@ -189,12 +197,9 @@ class Senders:
     def _read(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
         start, is_new = len(events), not sender.likeness
         self._decoder.decode(datagram, sender.source, events)
-        if len(sender.names) == _REMEMBERED_NAMES and len(events) == start + 1:
-            # Nearly all of a face tracker's traffic: one more plain parameter tells nothing new of it.
-            event = events[start]
-            if type(event) is Write and event.name not in BUILT_INS and event.source != TILES:
-                self._consider(sender, now_s)
-                return
+        if len(events) == start + 1 and sender.has_told(events[start]):
+            self._consider(sender, now_s)
+            return
         said = [
             event
             for event in events[start:]
