@@ -55,7 +55,7 @@ def test_the_game_starts_last_dies_in_mid_touch_and_restarts_on_new_ports(home):
             wait_vibration(app, 0.0)
             touch(app, game, 0.25)
             assert app.status()["game"]["url"] == game.url
-            (name,) = game.programs
+            (name,) = wait_for(lambda: game.programs, "the game to find us")
             assert "sensa" not in name.lower()
             app.send("quit")
             wait_for(lambda: name in game.goodbyes, "the goodbye")

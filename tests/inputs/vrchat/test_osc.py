@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensa_tray.inputs.vrchat.osc import MAX_BUNDLE_DEPTH, TILES, OscDecoder
+from sensa_tray.inputs.vrchat.osc import MAX_BUNDLE_DEPTH, TILE_PREFIXES, TILES, OscDecoder
 from sensa_tray.signals.events import AvatarChange, Traffic, Write
 from sensa_tray.signals.store import MAX_NAME_LENGTH
 from tests.rigs.app import datagram
@@ -13,7 +13,7 @@ from tests.rigs.app import datagram
 pytestmark = pytest.mark.portable
 
 NAMES = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1, max_size=30).filter(
-    lambda name: not name.startswith("/")
+    lambda name: not name.startswith(("/", *TILE_PREFIXES))
 )
 VALUES = st.booleans() | st.integers(-(2**31) + 1, 2**31 - 1) | st.floats(-1e6, 1e6, width=32)
 
