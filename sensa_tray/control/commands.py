@@ -63,6 +63,10 @@ class ReportProblem(Command):
     text: str = ""
 
 
+class ReportNoDisplay(Command):
+    """This run has no tray and no stop key. That is no fault, but the doctor must not vouch for the key."""
+
+
 class Show(Command):
     """A second launch asks the running program to make itself seen."""
 

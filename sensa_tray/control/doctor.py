@@ -67,4 +67,8 @@ def _devices(snapshot: Snapshot) -> list[Check]:
 def _hotkey(snapshot: Snapshot) -> Check:
     if "hotkey" in snapshot.faults:
         return Check("hotkey", "broken", snapshot.faults["hotkey"])
+    if snapshot.no_display:
+        return Check("hotkey", "unknown", "There is no display, and so no stop key. To stop, run: sensa stop")
+    if snapshot.settings.desktop.hotkey.strip().lower() == "none":
+        return Check("hotkey", "unknown", "The stop key is off. Bind a key of the system's to: sensa stop")
     return Check("hotkey", "ok", "No fault is reported for the stop key.")

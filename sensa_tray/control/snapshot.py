@@ -74,6 +74,7 @@ class Snapshot(Struct, kw_only=True):
     # Problems that parts of the program raised themselves, by topic; `problems` includes them.
     faults: dict[str, str] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+    no_display: bool = False
     recording: str | None = None
     settings: Settings = field(default_factory=Settings)
     game: GameStatus = field(default_factory=GameStatus)

@@ -8,7 +8,7 @@ import threading
 import time
 from typing import TYPE_CHECKING, Literal
 
-from sensa_tray.control.commands import ReportProblem, Stop
+from sensa_tray.control.commands import ReportNoDisplay, ReportProblem, Stop
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.desktop import sounds
@@ -52,6 +52,7 @@ class Session:
         cleanup.callback(self._host.close)
         self._host.watch_system()
         if not self._host.has_display():
+            controller.send(ReportNoDisplay())
             if not headless:
                 log.info(NO_DISPLAY)
                 print(NO_DISPLAY, file=sys.stderr, flush=True)

@@ -40,6 +40,7 @@ class Runtime:
         self._notices: deque[Notice] = deque(maxlen=20)
         self._notice_lock = threading.Lock()
         self._face_problems: dict[str, str] = {}
+        self._no_display = threading.Event()
         settings = SettingsFile(home.settings)
         choice = options.profile or settings.current.profile
         profile = ActiveProfile(ProfileLibrary(home), choice, self._profile_changed)
@@ -65,6 +66,7 @@ class Runtime:
             commands.WorkbenchUrl: lambda _: self.workbench_url,
             commands.Suspend: self._suspend,
             commands.Wake: lambda _: self._wake(),
+            commands.ReportNoDisplay: lambda _: self._no_display.set(),
             commands.ReportProblem: lambda report: self._face_problems.update({report.topic: report.text}),
         }
         for service in self._services:
@@ -114,7 +116,9 @@ class Runtime:
         return result
 
     def snapshot(self) -> Snapshot:
-        snapshot = Snapshot(version=__version__, notices=list(self._notices))
+        snapshot = Snapshot(
+            version=__version__, notices=list(self._notices), no_display=self._no_display.is_set()
+        )
         for service in self._services:
             service.report(snapshot)
         snapshot.faults |= {topic: text for topic, text in list(self._face_problems.items()) if text}

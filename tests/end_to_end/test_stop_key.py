@@ -145,4 +145,5 @@ def test_logging_off_stops_the_device_and_ends_the_program(desktop, board, home)
 def test_with_no_display_it_says_so_and_runs(home):
     with App(home, headless=False) as app:
         wait_for(lambda: "There is no display" in app.output, "the message")
+        assert "no stop key" in app.cli("doctor").stdout
         assert not hotkey_problem(app)
