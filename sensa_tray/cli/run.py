@@ -16,6 +16,7 @@ from sensa_tray.control.commands import Show
 from sensa_tray.control.controller import Controller
 from sensa_tray.errors import SensaError
 from sensa_tray.runtime.app import Runtime
+from sensa_tray.runtime.import_order import import_packages_first
 from sensa_tray.runtime.instance import AlreadyRunningError, running
 from sensa_tray.runtime.options import Options
 
@@ -67,6 +68,7 @@ def run(headless: bool, no_discovery: bool, **chosen: Any) -> None:
 def started(home: Home, options: Options) -> Iterator[Runtime]:
     """The running program, which the signals that end a process now end in good order."""
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    import_packages_first()
     with running(home, options, _add_workbench) as runtime:
 
         def end(number: int, frame: object) -> None:
