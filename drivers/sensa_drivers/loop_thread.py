@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import threading
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
@@ -27,6 +28,7 @@ class LoopThread:
     def __init__(self, name: str, on_crash: Callable[[BaseException], None] = raise_on_new_thread) -> None:
         self.loop = asyncio.new_event_loop()
         self._on_crash = on_crash
+        self._finishing = False
         self._tasks: set[concurrent.futures.Future[Any]] = set()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
@@ -55,13 +57,17 @@ class LoopThread:
     def finish(self) -> None:
         """Cancel every task and end the thread, without waiting. Its own tasks may call this."""
         # A turn of the loop later, so that the result of the task that asked is still delivered.
-        self.loop.call_soon_threadsafe(self.loop.call_soon, self.loop.stop)
+        self.loop.call_soon_threadsafe(self.loop.call_soon, self._stop)
 
     def close(self) -> None:
         """Cancel every task and end the thread."""
         if self._thread.is_alive():
             self.finish()
             self._thread.join(2 * CLOSE_TIMEOUT_S)
+
+    def _stop(self) -> None:
+        self._finishing = True
+        self.loop.stop()
 
     def _finished(self, future: concurrent.futures.Future[Any]) -> None:
         self._tasks.discard(future)
@@ -70,7 +76,13 @@ class LoopThread:
 
     def _run(self) -> None:
         asyncio.set_event_loop(self.loop)
-        self.loop.run_forever()
+        while not self._finishing:
+            try:
+                self.loop.run_forever()
+            except Exception as error:
+                # The loop goes on, since it is the only way to stop the devices that use it.
+                self._on_crash(error)
+                time.sleep(CANCEL_POLL_S)
         if tasks := asyncio.all_tasks(self.loop):
             for task in tasks:
                 task.cancel()

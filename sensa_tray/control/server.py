@@ -7,6 +7,7 @@ import os
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from aiohttp import web
 
 _ADDRESS_CHECK_S = 3.0
+_RESTART_PAUSE_S = 0.05
 
 # Adds a face's own routes, on the server's thread.
 Extension = Callable[["web.Application", Controller], None]
@@ -36,12 +38,14 @@ class ControlServer:
         self.url = f"http://{LOOPBACK}:{self._port}/?token={self._token}"
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
-        self._thread = threading.Thread(target=self._run, name="control", daemon=True)
+        self._runner: web.AppRunner | None = None
+        self._publishing: asyncio.Task[None] | None = None
+        self._thread = threading.Thread()
 
     def start(self) -> None:
         """Returns at once: clients wait in the socket's queue while aiohttp is imported."""
         self._publish_address()
-        self._thread.start()
+        self._start_thread()
 
     def close(self) -> None:
         if self._thread.is_alive():
@@ -67,10 +71,24 @@ class ControlServer:
                 file.write(text)
                 file.truncate()
 
-    def _run(self) -> None:
-        self._loop.run_until_complete(self._serve())
+    def _start_thread(self) -> None:
+        self._thread = threading.Thread(target=self._run, name="control", daemon=True)
+        self._thread.start()
 
-    async def _serve(self) -> None:
+    def _run(self) -> None:
+        self._runner = self._runner or self._loop.run_until_complete(self._open())
+        try:
+            if self._publishing is None or self._publishing.done():
+                self._publishing = self._loop.create_task(self._keep_published())
+            self._loop.run_until_complete(self._publishing)
+        except Exception:
+            # The error is an emergency stop, and the server is needed to resume from it.
+            time.sleep(_RESTART_PAUSE_S)
+            self._start_thread()
+            raise
+        self._loop.run_until_complete(self._runner.cleanup())
+
+    async def _open(self) -> "web.AppRunner":
         from aiohttp import web
 
         from sensa_tray.control.api import make_app
@@ -82,8 +100,10 @@ class ControlServer:
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
         await web.SockSite(runner, self._socket).start()
+        return runner
+
+    async def _keep_published(self) -> None:
         while not self._closing.is_set():
             self._publish_address()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), _ADDRESS_CHECK_S)
-        await runner.cleanup()

@@ -17,6 +17,7 @@ from sensa_tray.runtime.options import Options
 from sensa_tray.runtime.services.all import SERVICES
 
 _LOG_BYTES = 1_000_000
+_SILENCE = logging.NullHandler()
 
 
 class AlreadyRunningError(SensaError):
@@ -83,6 +84,8 @@ def _start_log(home: Home, stack: contextlib.ExitStack) -> None:
 
 
 def _end_log(handler: logging.Handler) -> None:
+    # With no handler at all, what a library logs while Python ends would reach the terminal as a traceback.
+    logging.getLogger().addHandler(_SILENCE)
     logging.getLogger().removeHandler(handler)
     with contextlib.suppress(OSError):
         handler.close()

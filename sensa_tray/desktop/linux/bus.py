@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import threading
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import Future
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from dbus_fast import AuthError, BusType, DBusError, InvalidAddressError, Messag
 from dbus_fast.aio import MessageBus
 
 CALL_TIMEOUT_S = 10.0
+_RESTART_PAUSE_S = 0.05
 # What a bus that is absent, gone or unwilling raises. TimeoutError is an OSError.
 BUS_ERRORS = (OSError, EOFError, DBusError, AuthError, InvalidAddressError)
 
@@ -27,8 +29,20 @@ DAEMON = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedeskto
 class BusThread:
     def __init__(self) -> None:
         self.loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self.loop.run_forever, name="d-bus", daemon=True)
+        self._start_thread()
+
+    def _start_thread(self) -> None:
+        self._thread = threading.Thread(target=self._run, name="d-bus", daemon=True)
         self._thread.start()
+
+    def _run(self) -> None:
+        try:
+            self.loop.run_forever()
+        except Exception:
+            # The error is an emergency stop, and the tray is needed to resume from it.
+            time.sleep(_RESTART_PAUSE_S)
+            self._start_thread()
+            raise
 
     def start(self, work: Coroutine[Any, Any, None]) -> Future[None]:
         """Cancel the result to end the work."""
