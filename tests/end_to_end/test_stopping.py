@@ -132,7 +132,7 @@ def test_a_stop_that_gets_no_answer_still_stops(home, board):
         assert app.status()["stopped"]
 
 
-@pytest.mark.parametrize("thread", ["engine", "housekeeping", "device"])
+@pytest.mark.parametrize("thread", ["engine", "housekeeping", "device", "control"])
 def test_an_unhandled_error_is_an_emergency_stop_that_resume_recovers_from(home, board, faults, thread):
     with vibrating(home, board, command=faults.command) as app:
         raised_s = time.perf_counter()
