@@ -45,7 +45,7 @@ jobs:
           uv run mypy --platform win32
           uv run lint-imports
       # With CI set, the tests that read conformance data from outside the repository would fail, not skip.
-      - run: env -u CI uv run pytest -n 4
+      - run: env -u CI uv run pytest -n 4 --dist worksteal
       - uses: mamba-org/setup-micromamba@v2
         if: matrix.python == '3.13'
         with:
