@@ -2,10 +2,9 @@
 
 from sensa_tray.control import devices, game
 from sensa_tray.control.game import Check
-from sensa_tray.control.problems import stop_sentence
+from sensa_tray.control.problems import NOT_ACTIVATED, stop_sentence
 from sensa_tray.control.snapshot import Snapshot
 
-_NOT_ACTIVATED = "Spatial input is not activated. Choose Activate spatial input, or run: sensa activate"
 _NO_DEVICE = "No device is paired. Choose Add a device, or run: sensa devices scan"
 
 
@@ -46,7 +45,7 @@ def _permission(snapshot: Snapshot) -> list[Check]:
     if snapshot.spatial_used and snapshot.spatial_active:
         found.append(Check("activation", "ok", "Spatial input is active."))
     elif snapshot.spatial_used:
-        found.append(Check("activation", "broken" if snapshot.hearing else "waiting", _NOT_ACTIVATED))
+        found.append(Check("activation", "broken" if snapshot.hearing else "waiting", NOT_ACTIVATED))
     return found
 
 

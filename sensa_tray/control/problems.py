@@ -3,6 +3,8 @@
 from sensa_tray.control import devices, game, posy, tiles
 from sensa_tray.control.snapshot import Snapshot
 
+NOT_ACTIVATED = "Spatial input is not activated. Choose Activate spatial input, or run: sensa activate"
+
 
 def assess(snapshot: Snapshot) -> None:
     """Fill in `problems` (in the order of the chain from game to device), `state` and `summary`."""
@@ -38,5 +40,5 @@ def _held_back(snapshot: Snapshot) -> list[str]:
     if snapshot.stopped:
         return [stop_sentence(snapshot)]
     if snapshot.spatial_used and snapshot.hearing and not snapshot.spatial_active:
-        return ["Spatial input is not activated. Choose Activate spatial input, or run: sensa activate"]
+        return [NOT_ACTIVATED]
     return []

@@ -11,9 +11,9 @@ from collections.abc import Collection
 from sensa_tray.signals.events import PARAMETER_PREFIX, AvatarChange, Event, Traffic, Value, Write
 from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.store import MAX_NAME_LENGTH
+from sensa_tray.signals.tags import TILES_SOURCE
 
 # Whoever sends these, they are one source, and not the game.
-TILES = "tiles"
 TILE_PREFIXES = ("Sensa/Shader/", "Sensa/Diagnostics/Shader/")
 
 MAX_BUNDLE_DEPTH = 16
@@ -58,7 +58,9 @@ class OscDecoder:
             self.noticed[noticed:] = sorted(self.noticed[noticed:], key=_is_value)
         elif (name := self._tile_heads.get(datagram[:-4])) is not None:
             (number,) = _FLOAT.unpack(datagram[-4:])
-            events.append(Write(TILES, name, number) if math.isfinite(number) else Traffic(TILES))
+            events.append(
+                Write(TILES_SOURCE, name, number) if math.isfinite(number) else Traffic(TILES_SOURCE)
+            )
         elif datagram.startswith(b"/"):
             events.append(self._parse(datagram, source) or Traffic(source))
 
@@ -99,7 +101,7 @@ class OscDecoder:
             return None
         heads = self._float_heads
         if name.startswith(TILE_PREFIXES):
-            source, heads = TILES, self._tile_heads
+            source, heads = TILES_SOURCE, self._tile_heads
         if canonical(name) in self._ignored or not math.isfinite(value):
             return Traffic(source)
         write = Write(source, name, value)

@@ -13,8 +13,9 @@ from enum import IntEnum
 from itertools import islice
 
 from sensa_tray.inputs.vrchat.network import Address
-from sensa_tray.inputs.vrchat.osc import TILES, OscDecoder
+from sensa_tray.inputs.vrchat.osc import OscDecoder
 from sensa_tray.signals.events import AvatarChange, Event, Lost, Traffic, Write
+from sensa_tray.signals.tags import TILES_SOURCE
 
 MAX_SENDERS = 64
 # The game keeps its place through a silence this long, whoever else is speaking.
@@ -65,7 +66,7 @@ class Sender:
 
     def has_told(self, event: Event) -> bool:
         """Whether it adds nothing to what is known of this sender, as nearly all traffic does."""
-        if type(event) is not Write or event.source == TILES:
+        if type(event) is not Write or event.source == TILES_SOURCE:
             return False
         return event.name in self.names or (
             len(self.names) == _REMEMBERED_NAMES and event.name not in BUILT_INS
@@ -203,7 +204,7 @@ class Senders:
         said = [
             event
             for event in events[start:]
-            if isinstance(event, Write | Traffic | AvatarChange) and event.source != TILES
+            if isinstance(event, Write | Traffic | AvatarChange) and event.source != TILES_SOURCE
         ]
         if not said:
             return

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensa_tray.inputs.vrchat.osc import MAX_BUNDLE_DEPTH, TILE_PREFIXES, TILES, OscDecoder
+from sensa_tray.inputs.vrchat.osc import MAX_BUNDLE_DEPTH, TILE_PREFIXES, OscDecoder
 from sensa_tray.signals.events import AvatarChange, Traffic, Write
 from sensa_tray.signals.store import MAX_NAME_LENGTH
+from sensa_tray.signals.tags import TILES_SOURCE
 from tests.rigs.app import datagram
 
 pytestmark = pytest.mark.portable
@@ -91,5 +92,5 @@ def test_tiles_are_their_own_source_and_echoes_of_our_status_are_no_input():
     decoder.single_out({"AFK"}, {"My_Level"})
     for name, value in ("My Level", 0.5), ("Sensa/Shader/X", 0.5), ("AFK", True):
         decoder.decode(datagram(name, value), "game", events)
-    assert events == [Traffic("game"), Write(TILES, "Sensa/Shader/X", 0.5), Write("game", "AFK", True)]
+    assert events == [Traffic("game"), Write(TILES_SOURCE, "Sensa/Shader/X", 0.5), Write("game", "AFK", True)]
     assert decoder.noticed == events[2:]
