@@ -131,7 +131,7 @@ class Device:
     def _feed(self, give: Callable[[Planner, Values, float], None], values: Values) -> None:
         with self._lock:
             planner = self._planner
-            if planner is None or self._latch.is_set:
+            if planner is None or self._latch.is_closed:
                 return
             give(planner, values, self._clock())
             if planner.due_s() >= self._asleep_until_s:
@@ -143,9 +143,9 @@ class Device:
         if self._thread is not None:
             self._wakes.put(None)
 
-    def _on_latch(self, is_set: bool) -> None:
+    def _on_latch(self, closing: bool) -> None:
         # Remembered, so that a stop is written even if the latch is cleared before this thread wakes.
-        self._latch_fired = self._latch_fired or is_set
+        self._latch_fired = self._latch_fired or closing
         self._wake()
 
     def _sleep_until(self, due_s: float) -> None:
@@ -166,7 +166,7 @@ class Device:
             while self._still_wanted():
                 if self._clock() < self._retry_s and not self._events.is_available:
                     self._sleep_until(self._retry_s)
-                elif self._latch.is_set and self._link.opening_may_move:
+                elif self._latch.is_closed and self._link.opening_may_move:
                     self._publish_state(State.HELD)
                     self._sleep_until(math.inf)
                 else:
@@ -280,7 +280,7 @@ class Device:
         if order is None:
             return False
         try:
-            if order is Stop.STOP or self._latch.is_set:
+            if order is Stop.STOP or self._latch.is_closed:
                 self._link.stop()
             else:
                 self._link.write(order)

@@ -49,5 +49,5 @@ def search_server(
         raise DeviceError(
             Fault.NO_SERVER, f"Intiface did not answer at {url}. Check that its server is running."
         )
-    if server.latch.is_set:
+    if server.latch.is_closed:
         raise DeviceError(Fault.NOT_FOUND, NOT_SCANNING)

@@ -130,7 +130,7 @@ class BleLink(Link):
     def check(self) -> None:
         """The system reports a lost link by itself; this only keeps the battery reading fresh."""
         assert self._connection and self._encoder and self._identity and self._events
-        if self._clock() < self._battery_due_s or self._events.latch.is_set:
+        if self._clock() < self._battery_due_s or self._events.latch.is_closed:
             return
         self._battery_due_s = self._clock() + BATTERY_GAP_S
         if self._identity.family.standard_battery:
@@ -206,7 +206,7 @@ class BleLink(Link):
         latch, count = self._events.latch, self._events.latch.count
 
         def stopped() -> bool:
-            return latch.is_set or latch.count != count
+            return latch.is_closed or latch.count != count
 
         for packet in packets:
             if stopped():

@@ -44,7 +44,7 @@ class ButtplugLink(Link):
                     self._server.spawn(self._watch_battery(attached, events))
                 return toy.description
             self._changed.wait(CANCEL_POLL_S)
-        if events.latch.is_set:
+        if events.latch.is_closed:
             raise DeviceError(Fault.NOT_FOUND, NOT_SCANNING)
         raise DeviceError(
             Fault.NOT_FOUND, "Intiface does not see it. Switch it on, and disconnect it from any other app."
@@ -76,7 +76,7 @@ class ButtplugLink(Link):
 
         async def send() -> None:
             # The latch may have been set, and everything stopped, while this crossed between threads.
-            if is_stop or not self._events.latch.is_set:
+            if is_stop or not self._events.latch.is_closed:
                 await session.command(toy, levels, moves)
 
         try:

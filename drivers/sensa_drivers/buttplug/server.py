@@ -96,7 +96,7 @@ class Server:
                 self._show(View(error=internal_error()))
                 raise_on_new_thread(bug)
                 await self._pause(REFRESH_GAP_S)
-                while self.latch.is_set and self._holds:
+                while self.latch.is_closed and self._holds:
                     await self._pause(REFRESH_GAP_S)
         thread.finish()
 
@@ -119,9 +119,9 @@ class Server:
         loop = asyncio.get_running_loop()
         latched = asyncio.Event()
 
-        def on_latch(is_set: bool) -> None:
+        def on_latch(closing: bool) -> None:
             with contextlib.suppress(RuntimeError):  # The loop has just closed.
-                if is_set:
+                if closing:
                     loop.call_soon_threadsafe(latched.set)
                 loop.call_soon_threadsafe(self._nudged.set)
 
@@ -166,7 +166,7 @@ class Server:
             present = set(self.view.toys)
             wanted = any(hold.wants_scan(present) for hold in self._holds.copy())
             # The server greets each device that it finds, and some greetings move or buzz.
-            wanted = wanted and not self.latch.is_set
+            wanted = wanted and not self.latch.is_closed
             if wanted != scanning or (wanted and session.scan_finished):
                 scanning = wanted
                 await session.set_scanning(wanted)
