@@ -70,14 +70,6 @@ class Check(Struct, frozen=True):
     text: str
 
 
-class Imported(Struct, frozen=True):
-    profile: str
-    path: str
-    # Sentences: what was set up besides the profile, and what could not be carried over.
-    done: list[str]
-    skipped: list[str]
-
-
 class WriteParameter(Command):
     """Sends one value to the game, which acknowledges nothing. The value's type is the OSC type."""
 
@@ -91,19 +83,6 @@ class ListAvatarParameters(Command):
 
 class Diagnose(Command):
     """Returns a list of `Check`, in the order of the chain."""
-
-
-class FindImport(Command):
-    """Returns the path of OscGoesBrrr's settings, or None."""
-
-
-class ImportProfile(Command):
-    """Makes a new profile from OscGoesBrrr's settings, pairs its devices, and returns `Imported`."""
-
-    # Empty: the file that FindImport gives.
-    path: str = ""
-    name: str = ""
-    use: bool = False
 
 
 def problems(snapshot: "Snapshot") -> list[str]:

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from sensa_tray.control import devices, game
+from sensa_tray.control import devices, importing
 from sensa_tray.control.devices import FoundDevice
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop import APP_NAME
@@ -38,7 +38,7 @@ class Pairing:
 
     def welcome(self) -> None:
         text, choices = WELCOME, {"Search for devices": self.add_device, "Do not ask again": self._stay_quiet}
-        if self._send(game.FindImport()):
+        if self._send(importing.FindImport()):
             text += " Settings of OscGoesBrrr were found, which can be imported in place of a search."
             choices = {"Import OscGoesBrrr's settings": self._import} | choices
         try:
@@ -47,7 +47,7 @@ class Pairing:
             self._dialogs.tell("No device is paired yet. In the tray, choose Devices, Add a device.")
 
     def offer_import(self) -> None:
-        path = self._send(game.FindImport())
+        path = self._send(importing.FindImport())
         if not path:
             raise SensaError("No settings of OscGoesBrrr were found. Run: sensa profile import FILE")
         text = f"This makes a new profile from {path}, switches to it, and pairs the devices named there."
@@ -94,7 +94,7 @@ class Pairing:
         self._actions.save("welcome", False)
 
     def _import(self) -> None:
-        imported: game.Imported = self._send(game.ImportProfile(use=True))
+        imported: importing.Imported = self._send(importing.ImportProfile(use=True))
         lines = [f"The profile {imported.profile} is now in use.", *_first_few(imported.done)]
         if imported.skipped:
             lines += ["", "Not carried over:", *_first_few(imported.skipped)]

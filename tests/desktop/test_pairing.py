@@ -4,7 +4,7 @@ import pytest
 
 from sensa_tray.config.device_settings import DeviceSettings
 from sensa_tray.config.settings import Settings
-from sensa_tray.control import commands, devices, game
+from sensa_tray.control import commands, devices, importing
 from sensa_tray.control.devices import FoundDevice, PairingStatus
 from sensa_tray.desktop import dialogs
 from sensa_tray.desktop.actions import Actions
@@ -33,8 +33,10 @@ class User(dialogs.Dialogs):
 def welcome(user, ogb_settings=None):
     controller = FakeController(pairing=PairingStatus(found=[BOARD], notes=["Bluetooth is off."]))
     controller.answers = {
-        game.FindImport: lambda _: ogb_settings,
-        game.ImportProfile: lambda _: game.Imported("ogb", "ogb.toml", ["Paired a toy."], ["Audio."] * 7),
+        importing.FindImport: lambda _: ogb_settings,
+        importing.ImportProfile: lambda _: importing.Imported(
+            "ogb", "ogb.toml", ["Paired a toy."], ["Audio."] * 7
+        ),
         devices.PairDevice: lambda _: devices.Paired("Board", BOARD.warning),
     }
     Pairing(Actions(controller, Mock(), Mock()), user).welcome()
@@ -62,7 +64,7 @@ def test_a_warning_is_read_before_pairing_and_nothing_runs_unasked():
 
 def test_settings_of_oscgoesbrrr_are_offered_and_what_was_left_out_is_shown():
     user = User("Import OscGoesBrrr's settings", "Done")
-    assert welcome(user, ogb_settings="config.json") == [game.ImportProfile(use=True)]
+    assert welcome(user, ogb_settings="config.json") == [importing.ImportProfile(use=True)]
     assert all(text in user.read[-1] for text in ("Paired a toy.", "Not carried over:", "And 2 more."))
 
 

@@ -6,6 +6,7 @@ from sensa_tray.runtime.services.editing import EditingService
 from sensa_tray.runtime.services.engine_status import EngineStatusService
 from sensa_tray.runtime.services.explorer import ExplorerService
 from sensa_tray.runtime.services.game import GameService
+from sensa_tray.runtime.services.importing import ImportService
 from sensa_tray.runtime.services.posy import PosyService
 from sensa_tray.runtime.services.profiles import ProfileService
 from sensa_tray.runtime.services.recordings import RecordingService
@@ -26,6 +27,7 @@ SERVICES: tuple[type[Service], ...] = (
     TileService,
     PosyService,
     EditingService,
+    ImportService,
     ExplorerService,
     DeviceService,
 )

@@ -1,11 +1,9 @@
 """Listens to the game, and writes to it."""
 
 import time
-from pathlib import Path
 
 from sensa_tray.control import game
 from sensa_tray.control.avatar import needs_switches, reads_contacts
-from sensa_tray.control.commands import UseProfile
 from sensa_tray.control.doctor import diagnose
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError, SensaError
@@ -32,8 +30,6 @@ class GameService(Service):
             game.WriteParameter: self._write_parameter,
             game.ListAvatarParameters: lambda _: self._session.avatar.parameters() if self._session else [],
             game.Diagnose: lambda _: diagnose(self.context.controller.snapshot()),
-            game.FindImport: self._find_import,
-            game.ImportProfile: self._import_profile,
         }
 
     def start(self) -> None:
@@ -86,21 +82,6 @@ class GameService(Service):
         if self._session is None:
             raise SensaError("A demo is not connected to the game, so it writes nothing.")
         self._session.link.write(bare(command.name), command.value)
-
-    def _find_import(self, command: game.FindImport) -> str | None:
-        from sensa_tray.config.importers.oscgoesbrrr import find_config
-
-        path = find_config()
-        return str(path) if path else None
-
-    def _import_profile(self, command: game.ImportProfile) -> game.Imported:
-        from sensa_tray.config.importers.oscgoesbrrr import import_config
-
-        context, given = self.context, Path(command.path) if command.path else None
-        outcome = import_config(given, command.name, context.profile.library, context.settings)
-        if command.use:
-            context.controller.send(UseProfile(outcome.path.stem))
-        return game.Imported(outcome.path.stem, str(outcome.path), outcome.done, outcome.skipped)
 
 
 class _Session:

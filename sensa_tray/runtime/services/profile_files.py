@@ -13,7 +13,7 @@ from sensa_tray.config.profile import PROFILE_FORMAT, load_profile, parse_profil
 from sensa_tray.config.profile_text import rewritten
 from sensa_tray.control import editing
 from sensa_tray.control.commands import UseProfile
-from sensa_tray.control.game import ImportProfile
+from sensa_tray.control.importing import ImportUpload
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.runtime.service import Context
 from sensa_tray.signals.spec import suggestion
@@ -85,13 +85,13 @@ class ProfileFiles:
         suffix = given.suffix.lower()
         if suffix not in (".toml", ".json", ".txt"):
             raise BadInputError("Choose a profile (.toml), or the config.json or config.txt of OscGoesBrrr.")
+        if suffix != ".toml":
+            imported = self._context.controller.send(ImportUpload(command.file_name, command.content))
+            return editing.Uploaded(imported.profile, imported.done, imported.skipped)
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"config{suffix}"
             path.write_bytes(command.content)
             try:
-                if suffix != ".toml":
-                    imported = self._context.controller.send(ImportProfile(str(path)))
-                    return editing.Uploaded(imported.profile, imported.done, imported.skipped)
                 text = load_profile(path).text
             except BadInputError as error:
                 raise BadInputError(str(error).replace(str(path), given.name), error.key) from error
