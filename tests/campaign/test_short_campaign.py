@@ -1,4 +1,4 @@
-"""Each fault once. It checks that things stop; the long run checks how soon, on a quiet machine."""
+"""Each fault once. It checks that things stop; `tests/deadlines/` and the long run check how soon."""
 
 import sys
 
