@@ -10,9 +10,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from sensa_tray.cli.console import printable
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.plain_text import printable
 
 _FRAME_S = 0.05
 # A pipe or a file cannot be redrawn, so it gets a picture now and then.

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from sensa_tray.config.home import Home
 from sensa_tray.errors import SensaError
+from sensa_tray.plain_text import printable
 
 
 def prepare_streams() -> None:
@@ -20,15 +21,9 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def printable(text: str) -> str:
-    """Names come from other people, and must not be able to steer the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in "\n\u3000" else repr(c)[1:-1] for c in text)
-
-
-def echo(text: str = "", *, error: bool = False) -> None:
-    print(printable(text), file=sys.stderr if error else sys.stdout, flush=True)
+def echo(*lines: str, error: bool = False) -> None:
+    """Each argument is one line: a name within it can neither start another nor steer the terminal."""
+    print("\n".join(map(printable, lines)), file=sys.stderr if error else sys.stdout, flush=True)
 
 
 def exit_status_of(command: Callable[[], int | None]) -> int:

@@ -61,7 +61,7 @@ def scan(seconds: float, only: tuple[commands.ScanPlace, ...], intiface: str, as
         echo_json(result.found)
     elif result.found:
         _echo_lines([line for found in result.found for line in found_lines(found)])
-        echo("\nTo pair one, run: sensa devices pair SPEC")
+        echo("", "To pair one, run: sensa devices pair SPEC")
     else:
         echo("Nothing was found. Switch the device on, and disconnect it from other apps.")
 
@@ -262,4 +262,4 @@ def _pairs(options: tuple[str, ...]) -> dict[str, str]:
 
 
 def _echo_lines(lines: list[str]) -> None:
-    echo("\n".join(lines))
+    echo(*lines)

@@ -44,7 +44,7 @@ def doctor(as_json: bool) -> int:
     else:
         for check in checks:
             support.echo(f"{_MARKS[check.state]:<8}{check.link:<14}{check.text}")
-        support.echo(f"\nFirst to fix: {first.text}" if first else "\nNo broken link was found.")
+        support.echo("", f"First to fix: {first.text}" if first else "No broken link was found.")
     return 1 if first else 0
 
 

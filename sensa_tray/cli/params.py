@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from sensa_tray.cli import support
-from sensa_tray.cli.console import printable
 from sensa_tray.cli.keys import typed_keys
 from sensa_tray.control.commands import ListParameters
 from sensa_tray.control.game import ListAvatarParameters
+from sensa_tray.plain_text import printable
 from sensa_tray.signals.patterns import bare, canonical
 
 Row = dict[str, Any]
@@ -76,7 +76,7 @@ def _cells(row: Row) -> tuple[str, ...]:
     notes = ", ".join(note for note in ("used", "stale") if row[note])
     changed = "not heard" if age_s is None else f"{age_s:.0f} s ago"
     return (
-        printable(row["name"].replace("\n", "\\n")),
+        printable(row["name"]),
         shown,
         row["type"],
         changed,
@@ -95,7 +95,7 @@ def _print(rows: list[Row], search: str) -> None:
         return
     lines = [_HEADINGS, *map(_cells, rows)]
     widths = [min(max(map(len, column)), 70) for column in zip(*lines, strict=True)]
-    support.echo("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
+    support.echo(*("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines))
 
 
 def _show_live(search: str) -> None:

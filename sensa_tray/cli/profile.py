@@ -53,7 +53,7 @@ def list_profiles(as_json: bool) -> None:
     width = max(len(str(row["name"])) for row in rows)
     for row in rows:
         support.echo(f"{'*' if row['active'] else ' '} {row['name']:<{width}}  {row['description']}")
-    support.echo(f"\nYour own go in {home.profiles}\nThe built-in ones, to copy from, are in {BUILT_IN}")
+    support.echo("", f"Your own go in {home.profiles}", f"The built-in ones, to copy from, are in {BUILT_IN}")
 
 
 @profile.command()

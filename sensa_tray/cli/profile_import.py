@@ -28,4 +28,4 @@ def import_profile(file: Path | None, name: str) -> None:
     if outcome.skipped:
         lines += ["", "Not carried over:", *(f"  {sentence}" for sentence in outcome.skipped), ""]
     quoted = f'"{name}"' if " " in name else name
-    support.echo("\n".join([*lines, f"To use it, run: sensa profile use {quoted}"]))
+    support.echo(*lines, f"To use it, run: sensa profile use {quoted}")

@@ -15,7 +15,7 @@ def status(as_json: bool) -> None:
     if as_json:
         support.echo_json(snapshot)
     else:
-        support.echo("\n".join(_lines(snapshot)))
+        support.echo(*_lines(snapshot))
 
 
 def _lines(snapshot: dict[str, Any]) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from sensa_tray.config.schema import convert, folded
+from sensa_tray.config.toml_scan import MAX_DEPTH, scan
 from sensa_tray.errors import BadInputError
 from sensa_tray.signals.spec import SpecError
 
@@ -17,18 +18,22 @@ KeyPath = tuple[str | int, ...]
 # Their keys are the user's own names, in which case and punctuation count.
 _TABLES_OF_NAMES = ("signals", "devices", "features")
 
-_TEXT_OR_COMMENT = r'''"""(?:\\.|[^\\])*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*'''
-_BOOLEAN_VALUE = re.compile(rf"{_TEXT_OR_COMMENT}|=[ \t]*(?P<word>(?i:true|false))\b", re.DOTALL)
+# The library that keeps comments takes time by the square of each of these.
+MAX_EDITED_DOTTED_KEYS = 400
+MAX_CHANGES = 2000
+
+
+def tables_of(text: str, label: str) -> dict[str, Any]:
+    """The file's keys and values as written, in order. `label` names the file in messages."""
+    try:
+        return tomllib.loads(scan(text, label).text)
+    except ValueError as error:
+        raise BadInputError(f"{label}: {str(error)[-300:]}. {_syntax_hint(text)}") from error
 
 
 def parse(text: str, target: type[T], newest_format: int, label: str) -> T:
     """`label` names the file in messages."""
-    try:
-        raw = tomllib.loads(_lower_booleans(text))
-    except RecursionError as error:
-        raise BadInputError(f"{label}: lists or tables are nested too deeply.") from error
-    except ValueError as error:
-        raise BadInputError(f"{label}: {error}. {_syntax_hint(text)}") from error
+    raw = tables_of(text, label)
     # Checked first: a newer file is likely to have keys that would only give a misleading message.
     written = next((value for name, value in raw.items() if folded(name) == "format"), None)
     if isinstance(written, int | float) and written > newest_format:
@@ -47,11 +52,19 @@ def edited(text: str, changes: Mapping[KeyPath, object]) -> str:
     """The text with these values set. None removes a key; the position after a list's last appends."""
     import tomlkit
 
-    document = tomlkit.parse(_lower_booleans(text))
+    scanned = scan(text, "The file")
+    if scanned.dotted_keys > MAX_EDITED_DOTTED_KEYS:
+        raise BadInputError(
+            f"A file with over {MAX_EDITED_DOTTED_KEYS} dotted keys cannot be changed for you. "
+            "Edit it as text, or write its tables with [headers]."
+        )
+    if len(changes) > MAX_CHANGES or any(len(path) > MAX_DEPTH for path in changes):
+        raise BadInputError(f"Change at most {MAX_CHANGES:,} keys at once, each of up to {MAX_DEPTH} parts.")
+    document = tomlkit.parse(scanned.text)
     for path, value in changes.items():
         try:
             _set(document, path, value)
-        except (TypeError, ValueError, LookupError, AttributeError) as error:
+        except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
             key = ".".join(map(str, path))
             raise BadInputError(f"{key} cannot take that value. Check the key and the value.", key) from error
     return tomlkit.dumps(document)
@@ -63,7 +76,8 @@ def _set(table: Any, path: KeyPath, value: object, user_named: bool = False) -> 
     step, rest = path[0], path[1:]
     if isinstance(step, str) and step not in table and not user_named:
         # The user may have written a key in another case.
-        step = next((str(name) for name in table if folded(name) == folded(str(step))), step)
+        wanted = folded(step)
+        step = next((str(name) for name in table if folded(name) == wanted), step)
     present = step in table if isinstance(step, str) else step < len(table)
     if value is None and not present:
         return
@@ -77,10 +91,6 @@ def _set(table: Any, path: KeyPath, value: object, user_named: bool = False) -> 
         table.append(value)
     else:
         table[step] = value
-
-
-def _lower_booleans(text: str) -> str:
-    return _BOOLEAN_VALUE.sub(lambda match: match[0].lower() if match["word"] else match[0], text)
 
 
 def _syntax_hint(text: str) -> str:

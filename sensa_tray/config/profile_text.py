@@ -6,26 +6,23 @@ a table with the comments above it, and a block is edited, moved or removed whol
 
 import contextlib
 import itertools
-import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
-from sensa_tray.config import document
+from sensa_tray.config import document, files
 from sensa_tray.config.drafts import Draft, Values, chosen, profile_of
 from sensa_tray.config.profile import PROFILE_FORMAT, Profile
 from sensa_tray.config.schema import folded
+from sensa_tray.config.toml_scan import header_spans
 from sensa_tray.errors import BadInputError
 
 _TABLES = ("signals", "mappings")
-# Stepping over text and comments, to find the brackets that start a line outside any list.
-_TOKEN = re.compile(
-    r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?\'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#[^\n]*|[][]''', re.S
-)
-_HEADER = re.compile(r"""\[+(?:"(?:\\.|[^"\\])*"|'[^']*'|[^]"'])*]+""")
+# Among scattered tables, the library looks through all of them for each change.
+_MAX_CHANGES_TIMES_TABLES = 20_000
 
 
 @dataclass
@@ -60,6 +57,11 @@ def _by_blocks(base: str, old: Profile, new: Profile, draft: Draft) -> str:
     names = [_signal_name(block.header) for block in blocks]
     old_signals = {name: block for name, block in zip(names, blocks, strict=True) if name is not None}
     old_mappings = [block for name, block in zip(names, blocks, strict=True) if name is None]
+    # A draft can name one block many times.
+    used = [old_signals[signal.was] for signal in draft.signals if signal.was is not None]
+    used += [old_mappings[mapping.was] for mapping in draft.mappings if mapping.was is not None]
+    if sum(len(block.comments) + len(block.body) for block in used) > files.MAX_FILE_BYTES:
+        raise ValueError("too long")
     signals, mappings = [], []
     for signal in draft.signals:
         block = _Block("", "", "\n") if signal.was is None else old_signals[signal.was]
@@ -95,6 +97,8 @@ def _by_keys(base: str, old: Profile, new: Profile, new_table: Callable[[Values]
             changes[path] = None if after is None else new_table(chosen(after))
         else:
             changes |= {(*path, key): value for key, value in _changes(before, after).items()}
+    if len(changes) * len(tables) > _MAX_CHANGES_TIMES_TABLES:
+        raise ValueError("too many changes")
     return document.edited(base, changes)
 
 
@@ -128,13 +132,12 @@ def _edited(block: _Block, header: str, changes: Values) -> str:
 def _split(text: str) -> tuple[str, list[_Block]]:
     head = _Block("", "", "")
     blocks, end = [head], 0
-    for start in _header_starts(text):
+    for start, header_end in header_spans(text):
         lines = text[end:start].splitlines(keepends=True)
         count = _count_heading(lines[1:])
         blocks[-1].body = "".join(lines[: len(lines) - count])
-        header = next(_HEADER.finditer(text, start))
-        blocks.append(_Block("".join(lines[len(lines) - count :]), header[0], ""))
-        end = header.end()
+        blocks.append(_Block("".join(lines[len(lines) - count :]), text[start:header_end], ""))
+        end = header_end
     blocks[-1].body = text[end:]
     return head.body, blocks[1:]
 
@@ -144,15 +147,6 @@ def _count_heading(lines: list[str]) -> int:
     marks = [line.lstrip()[:1] for line in reversed(lines)]
     trailing = list(itertools.takewhile(lambda mark: mark in ("#", ""), marks))
     return len(trailing) - (trailing[::-1].index("") if "" in trailing else 0)
-
-
-def _header_starts(text: str) -> Iterator[int]:
-    depth = 0
-    for token in _TOKEN.finditer(text):
-        start = token.start()
-        if token[0] == "[" and not depth and not text[text.rfind("\n", 0, start) + 1 : start].strip():
-            yield start
-        depth += {"[": 1, "]": -1}.get(token[0], 0)
 
 
 def _signal_name(header: str) -> str | None:

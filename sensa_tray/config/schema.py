@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -36,7 +35,7 @@ def convert(raw: object, target: type[T]) -> T:
 
 def folded(word: str) -> str:
     """Keys and keywords are the same whatever their case: EaseIn, ease-in and EASE_IN are ease_in."""
-    return re.sub(r"[\s_-]", "", word).lower()
+    return "".join(word.split()).replace("_", "").replace("-", "").lower()
 
 
 def _convert(raw: Any, kind: inspect.Type, key: str) -> Any:
@@ -87,7 +86,7 @@ def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) ->
         field = fields.get(folded(name))
         if field is None:
             known = (field.encode_name for field in kind.fields)
-            raise SpecError(_join(key, name), f"is not a known key. {suggestion(name, known)}")
+            raise SpecError(_join(key, name[:200]), f"is not a known key. {suggestion(name, known)}")
         if field.name in values:
             raise SpecError(_join(key, name), "is given twice. Remove one.")
         values[field.name] = _convert(item, field.type, _join(key, field.encode_name))
@@ -101,8 +100,9 @@ def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) ->
 
 
 def _keyword(word: str, choices: list[str], key: str) -> str:
+    wanted = folded(word)
     for choice in choices:
-        if folded(choice) == folded(word):
+        if folded(choice) == wanted:
             return choice
     raise SpecError(key, f"{_shown(word)} is not known. {suggestion(word, choices)}")
 

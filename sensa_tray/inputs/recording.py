@@ -23,6 +23,8 @@ MAX_LINE_CHARACTERS = 8_000_000
 # Room for times that count from 1970.
 MAX_SECONDS = 1e10
 MAX_RECORDING_BYTES = 2_000_000_000
+# Decoding holds up every other thread, and lists are what costs most.
+MAX_LINE_LISTS = 50_000
 _MAX_UNWRITTEN_STEPS = 50_000
 _MAX_QUOTED = 60
 _KEYS = ("t", "set", "avatar", "source", "events", "format")
@@ -148,6 +150,8 @@ def _quick_reader(event_type: Any) -> Callable[[str], Step | None]:
 def _step(line: str, event_type: Any) -> Step | None:
     if len(line) > MAX_LINE_CHARACTERS:
         raise ValueError(f"it is over {MAX_LINE_CHARACTERS:,} characters long")
+    if line.count("[") > MAX_LINE_LISTS:
+        raise ValueError(f"it is nested too deeply, or holds over {MAX_LINE_LISTS:,} lists")
     if not line.strip():
         return None
     try:

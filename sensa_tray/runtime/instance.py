@@ -12,6 +12,7 @@ import filelock
 from sensa_tray.config.home import Home
 from sensa_tray.control.server import ControlServer, Extension
 from sensa_tray.errors import SensaError
+from sensa_tray.plain_text import LogFormatter
 from sensa_tray.runtime.app import Runtime
 from sensa_tray.runtime.options import Options
 from sensa_tray.runtime.services.all import SERVICES
@@ -75,7 +76,7 @@ def _start_log(home: Home, stack: contextlib.ExitStack) -> None:
         )
     except OSError:
         handler = logging.NullHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setFormatter(LogFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.getLogger().addHandler(handler)
     stack.callback(_end_log, handler)
     for name in ("sensa_tray", "sensa_drivers"):

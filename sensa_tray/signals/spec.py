@@ -9,6 +9,10 @@ from msgspec import Meta, Struct
 
 from sensa_tray.signals.node import Node, Signal
 
+_MAX_COMPARED_CHARACTERS = 48
+_MAX_COMPARED_CHOICES = 1000
+_MAX_LISTED_CHARACTERS = 2000
+
 DEFAULT_MAX_HOLD_S = 60.0
 MaxHoldSeconds = Annotated[
     float, Meta(ge=0, description="Leave out a non-zero value that has not changed for this long. 0 is off.")
@@ -33,9 +37,15 @@ class LocatedError(SpecError):
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest right spelling, or else all of them."""
     by_folded = {choice.lower(): choice for choice in choices}
-    if nearest := difflib.get_close_matches(word.lower(), by_folded, n=1):
+    # Comparing two words can take time by the cube of their length.
+    short = [choice for choice in by_folded if len(choice) <= _MAX_COMPARED_CHARACTERS]
+    typed = word[: 3 * _MAX_COMPARED_CHARACTERS].lower()
+    if nearest := difflib.get_close_matches(typed, short[:_MAX_COMPARED_CHOICES], n=1):
         return f'Did you mean "{by_folded[nearest[0]]}"?'
-    return f"Choose from: {', '.join(by_folded.values())}." if by_folded else "None is defined."
+    listed = ", ".join(by_folded.values())
+    if len(listed) > _MAX_LISTED_CHARACTERS:
+        listed = listed[:_MAX_LISTED_CHARACTERS] + ".."
+    return f"Choose from: {listed}." if by_folded else "None is defined."
 
 
 class View(enum.Enum):

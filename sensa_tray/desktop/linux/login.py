@@ -8,7 +8,9 @@ from sensa_tray.desktop import APP_ID, APP_NAME
 from sensa_tray.desktop.host import LoginState
 
 # How desktops' own settings switch an entry off without deleting it.
-_SWITCHED_OFF = re.compile(r"^\s*(Hidden\s*=\s*true|X-[\w-]+-Autostart-enabled\s*=\s*false)\s*$", re.I | re.M)
+_SWITCHED_OFF = re.compile(
+    r"^[ \t]*(Hidden\s*=\s*true|X-[\w-]+-Autostart-enabled\s*=\s*false)\s*$", re.I | re.M
+)
 
 
 class AutostartFile:
