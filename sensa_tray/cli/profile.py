@@ -64,10 +64,16 @@ def use(name: str) -> None:
     library = ProfileLibrary(home)
     loaded = library.load(name)
     choice = library.choice_for(loaded.path)
+    if loaded.path.parent != BUILT_IN:
+        # The running program opens a file by its path only once it is known.
+        library.accept(loaded)
     try:
         support.send(UseProfile(choice))
     except NotRunningError:
         SettingsFile(home.settings).change({("profile",): choice})
+        if loaded.path.parent == BUILT_IN and library.known.text(library.user_path(choice)) is not None:
+            support.echo(f"Your own {loaded.name} is missing. The built-in one may be stronger.", error=True)
+        library.accept(loaded)
     support.echo(f"The profile is now {loaded.name}.")
 
 

@@ -1,5 +1,7 @@
 """Which profile an avatar calls for."""
 
+import contextlib
+
 from sensa_tray.config import files
 from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.config.profile import Profile, parse_profile
@@ -35,8 +37,27 @@ class AvatarFollower:
                     return name
             except BadInputError:
                 faulty = faulty or (name if text else None)
-        # Choosing it fails with a message, where passing it over would say nothing.
-        return faulty
+        # Choosing it drives nothing and says why, where passing it over could run a stronger one.
+        return faulty or self._damaged_profile_for(avatar_id)
+
+    def _damaged_profile_for(self, avatar_id: str) -> str | None:
+        """One that listed this avatar when it was last whole, and is now missing, faulty or cut short."""
+        for name in self._library.known.names():
+            path = self._library.folder / f"{name}.toml"
+            text = self._library.known.text(path) or ""
+            if avatar_id.lower() not in text.lower():
+                continue
+            with contextlib.suppress(BadInputError):
+                if _lists(parse_profile(text, path).profile, avatar_id) and not self._is_whole(name):
+                    return name
+        return None
+
+    def _is_whole(self, name: str) -> bool:
+        try:
+            self._library.load_whole(name)
+        except BadInputError:
+            return False
+        return True
 
 
 def _lists(profile: Profile, avatar_id: str) -> bool:

@@ -7,9 +7,7 @@ from msgspec.structs import replace
 
 from sensa_tray.config.avatar_profiles import AvatarFollower
 from sensa_tray.control.avatar import HAPTICS_DISABLED, assess_avatar
-from sensa_tray.control.commands import UseProfile
 from sensa_tray.control.game import AvatarParameter, AvatarStatus
-from sensa_tray.errors import SensaError
 from sensa_tray.inputs.vrchat import installation
 from sensa_tray.inputs.vrchat.installation import AvatarFile
 from sensa_tray.inputs.vrchat.presence import Presence
@@ -62,11 +60,9 @@ class AvatarWatch:
         if choice is None:
             return
         called = f'the avatar "{self._file.name}"' if self._file and self._file.name else "this avatar"
-        try:
-            context.controller.send(UseProfile(choice, remember=False))
-            context.notify("info", f"The profile for {called} is {context.profile.current.name}.")
-        except SensaError as error:
-            context.notify("info", str(error))
+        profile = context.profile
+        profile.follow(choice)
+        context.notify("info", profile.problem or f"The profile for {called} is {profile.current.name}.")
 
     def _assess(self, senders: Collection[str], now_s: float) -> None:
         store, tree, file = self._context.loop.engine.store, self._presence.tree, self._file

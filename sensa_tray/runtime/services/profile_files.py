@@ -66,11 +66,19 @@ class ProfileFiles:
             new = self._free_path(command.new_name, beside=command.name)
             in_use = old == self._active.current.path
             remembered = self._context.settings.current.profile.casefold() == command.name.casefold()
+            if in_use and self._active.problem:
+                raise SensaError(self._active.problem)
+            known = self._library.known
+            earlier = known.text(old)
             _move(old, new)
+            if earlier is not None:
+                known.remember(new, earlier)
             if in_use:
                 self._context.controller.send(UseProfile(command.new_name, remember=remembered))
             elif remembered:
                 self._context.settings.change({("profile",): command.new_name})
+            if old.stem.casefold() != new.stem.casefold():
+                known.forget(old)
 
     def delete(self, command: editing.DeleteProfile) -> None:
         with self._lock:
@@ -79,6 +87,9 @@ class ProfileFiles:
             if path == self._active.current.path:
                 raise SensaError("This profile is in use. Use another one first.")
             _move(path, files.backup_of(path))
+            # The saved choice comes back at the next start, or with another avatar, so it stays known.
+            if self._context.settings.current.profile.casefold() != command.name.casefold():
+                self._library.known.forget(path)
 
     def upload(self, command: editing.UploadProfile) -> editing.Uploaded:
         given = PureWindowsPath(command.file_name)
@@ -105,7 +116,8 @@ class ProfileFiles:
         """The library's, and the file that the command line named."""
         paths, current = self._library.paths(), self._active.current
         outside = current.path.parent not in (BUILT_IN, self._library.folder) and current.path.is_absolute()
-        return paths | {current.name: current.path} if outside else paths
+        # With no text it has never been read as a profile, and could be any file.
+        return paths | {current.name: current.path} if outside and current.text else paths
 
     def _path(self, name: str) -> Path:
         paths = self._paths()

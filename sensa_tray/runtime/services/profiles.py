@@ -15,6 +15,8 @@ class ProfileService(Service):
         self._saved_choice = context.settings.current.profile
         self._problem = ""
         self._listing: tuple[files.Stamp, list[str]] | None = None
+        self._noted_folder: files.Stamp = None
+        self._was_shortened = False
 
     def handlers(self) -> Handlers:
         return {UseProfile: self._use}
@@ -27,7 +29,15 @@ class ProfileService(Service):
             profile.library.folder.mkdir(parents=True, exist_ok=True)
 
     def tick(self, now_s: float) -> None:
-        self.context.profile.refresh()
+        profile = self.context.profile
+        profile.refresh(now_s)
+        if profile.shortened and not self._was_shortened:
+            name = profile.current.name
+            self.context.notify("info", f"The profile {name} is shorter than it was. What is left goes on.")
+        self._was_shortened = profile.shortened
+        if (stamp := files.stamp(profile.library.folder)) != self._noted_folder:
+            self._noted_folder = stamp
+            profile.library.note_new_files()
 
     def settings_changed(self) -> None:
         choice = self.context.settings.current.profile
@@ -59,7 +69,9 @@ class ProfileService(Service):
 
     def _use(self, command: UseProfile) -> None:
         context = self.context
-        context.profile.switch(command.name)
+        context.profile.library.require_offered(command.name)
+        # A choice from the avatar's menu is made without sight of any warning.
+        context.profile.switch(command.name, confirmed=command.remember)
         self._problem = ""
         context.loop.settle()
         if command.remember and not context.options.demo:

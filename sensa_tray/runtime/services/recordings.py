@@ -119,6 +119,7 @@ class RecordingService(Service):
 
     def _replay(self, command: recordings.ReplayRecording) -> Progress:
         path, library = self._finished(command.name), self.context.profile.library
+        library.require_offered(command.profile)
         profile = library.find(command.profile)
         recipe = path, files.stamp(path), profile, files.stamp(profile), command.activate
         with self._replays.lock:

@@ -1,5 +1,6 @@
 """Changing the settings, and following edits to their file."""
 
+from sensa_tray.config.schema import folded
 from sensa_tray.control.commands import ChangeSettings
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError
@@ -34,4 +35,7 @@ class SettingsService(Service):
     def _change(self, command: ChangeSettings) -> None:
         if not all(path for path, _ in command.changes):
             raise BadInputError("Each change needs the name of a setting.")
+        for path, value in command.changes:
+            if folded(path[0]) == "profile" and isinstance(value, str):
+                self.context.profile.library.require_offered(value)
         self.context.settings.change({tuple(path): value for path, value in command.changes})
