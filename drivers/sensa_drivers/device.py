@@ -14,9 +14,15 @@ from sensa_drivers.features import Description, Limits
 from sensa_drivers.latch import Latch
 from sensa_drivers.link import Link, LinkEvents
 from sensa_drivers.planner import Planner, Stop, Values
-from sensa_drivers.retry import Backoff
+from sensa_drivers.poses import PoseGuard
+from sensa_drivers.retry import FIRST_DELAY_S, Backoff
+from sensa_drivers.running import Running
+from sensa_drivers.writer import Writer
 
 RECOVERY_POLL_S = 0.5
+BEHIND_POLL_S = 0.02
+# For this long after a motor is lost while it runs, retries do not slow down.
+URGENT_RETRY_S = 60.0
 
 
 class State(StrEnum):
@@ -38,6 +44,8 @@ class Status:
     error: DeviceError | None = None
     battery_percent: int | None = None
     lease_expired: bool = False
+    # Its ranges hold no pose that an SR6 can reach, so surge, sway, roll and pitch are not moved.
+    has_no_pose: bool = False
 
 
 class Device:
@@ -53,6 +61,7 @@ class Device:
     ) -> None:
         self.status = Status()
         self._link = link
+        self._writer = Writer(link, latch, clock)
         self._latch = latch
         self._on_change = on_change
         self._clock = clock
@@ -61,6 +70,7 @@ class Device:
         # Guards the planner and the thread's start and end. Never held during I/O.
         self._lock = threading.Lock()
         self._planner: Planner | None = None
+        self._poses: PoseGuard | None = None
         self._asleep_until_s = -math.inf
         self._stop_written = threading.Event()
         self._latch_fired = False
@@ -69,6 +79,11 @@ class Device:
         self._events = LinkEvents(latch)
         self._backoff = Backoff()
         self._retry_s = -math.inf
+        self._lost_s = -math.inf
+
+    def share_running(self, running: Running) -> None:
+        """Keep here whether its motor may be on. Call it before `connect`."""
+        self._writer.running = running
 
     def connect(self) -> None:
         """Connect, and keep reconnecting until released."""
@@ -122,6 +137,8 @@ class Device:
             self._limits = limits
             if self._planner is not None:
                 self._planner.set_limits(limits)
+            if self._poses is not None:
+                self._poses.set_limits(limits)
         self._wake()
 
     def outputs(self) -> dict[str, float | None]:
@@ -164,6 +181,7 @@ class Device:
         unsubscribe = self._latch.subscribe(self._on_latch)
         try:
             while self._still_wanted():
+                self._link.owes_stop = self._writer.running.owes_stop
                 if self._clock() < self._retry_s and not self._events.is_available:
                     self._sleep_until(self._retry_s)
                 elif self._latch.is_closed and self._link.opening_may_move:
@@ -195,7 +213,7 @@ class Device:
             if not self._wanted:
                 return
             events = self._events = LinkEvents(self._latch, self._wake)
-        opened_s = None
+        opened_s, is_lost = None, False
         if self.status.error is None:
             self._publish_state(State.CONNECTING)
         try:
@@ -203,23 +221,28 @@ class Device:
             opened_s = self._clock()
             self._serve(description, events)
         except DeviceError as error:
+            if is_lost := opened_s is not None:
+                self._lost_s = self._clock()
+                self._writer.lost()
             if not events.cancelled.is_set():
                 self._schedule_retry(error, opened_s)
         finally:
             try:
                 if opened_s is not None:
-                    with contextlib.suppress(DeviceError):
-                        self._link.stop()
+                    self._writer.finish(is_lost=is_lost)
             finally:
                 self._link.close()
 
     def _schedule_retry(self, error: DeviceError, opened_s: float | None) -> None:
         now_s = self._clock()
+        self._link.owes_stop = self._writer.running.owes_stop
         if opened_s is None and error.fault is not Fault.LOST:
             delay_s = self._backoff.after_absence()
         else:
             lasted_s = 0.0 if opened_s is None else now_s - opened_s
             delay_s = self._backoff.after_loss(lasted_s, opening_may_move=self._link.opening_may_move)
+        if self._link.owes_stop and not self._link.opening_may_move and now_s - self._lost_s < URGENT_RETRY_S:
+            delay_s = min(delay_s, FIRST_DELAY_S)
         self._retry_s = now_s + delay_s
         if delay_s < math.inf:
             self._publish_state(State.RETRYING, error)
@@ -233,6 +256,7 @@ class Device:
     def _serve(self, description: Description, events: LinkEvents) -> None:
         while not events.cancelled.is_set():
             try:
+                description = self._link.describe_again() or description
                 self._write_until_disturbed(description, events)
             except StalledError as stall:
                 self._publish_state(State.RETRYING, stall)
@@ -244,12 +268,14 @@ class Device:
         shown, check_s = None, math.inf
         with self._lock:
             planner = self._planner = Planner(description, self._limits)
+            poses = self._poses = PoseGuard(description, self._limits)
         try:
             while not events.cancelled.is_set() and events.restarts == restarts:
                 if events.error is not None:
                     raise events.error
-                wrote = self._write_what_is_due(planner)
-                if shown != (news := (events.battery_percent, planner.lease_expired)):
+                wrote = self._write_what_is_due(planner, poses)
+                tend_s = self._writer.tend()
+                if shown != (news := (events.battery_percent, planner.lease_expired, poses.has_no_pose)):
                     shown = news
                     self._publish(Status(State.CONNECTED, description, None, *news))
                 if wrote:
@@ -258,32 +284,39 @@ class Device:
                     check_s = self._clock() + description.timing.idle_check_s
                     self._link.check()
                 else:
-                    self._sleep_until(min(self._asleep_until_s, check_s))
+                    self._sleep_until(min(self._asleep_until_s, check_s, tend_s))
         finally:
             with self._lock:
-                self._planner = None
+                self._planner = self._poses = None
                 self._take_stop_event().set()
 
     def _take_stop_event(self) -> threading.Event:
         event, self._stop_written = self._stop_written, threading.Event()
         return event
 
-    def _write_what_is_due(self, planner: Planner) -> bool:
+    def _write_what_is_due(self, planner: Planner, poses: PoseGuard) -> bool:
         with self._lock:
             now_s = self._clock()
             if self._latch_fired:
                 self._latch_fired = False
                 planner.halt(now_s)
-            order = planner.take(now_s)
-            self._asleep_until_s = planner.due_s() if order is None else -math.inf
+            if self._link.is_behind:
+                order, due_s = planner.take_stop(now_s), now_s + BEHIND_POLL_S
+            else:
+                order, due_s = planner.take(now_s), planner.due_s()
+            self._asleep_until_s = due_s if order is None else -math.inf
+            if order is Stop.STOP:
+                poses.halt(now_s)
+            elif order is not None:
+                order = poses.apply(order, now_s)
             written = self._take_stop_event() if order is Stop.STOP else None
         if order is None:
             return False
         try:
             if order is Stop.STOP or self._latch.is_closed:
-                self._link.stop()
+                self._writer.stop()
             else:
-                self._link.write(order)
+                self._writer.write(order)
         finally:
             if written is not None:
                 written.set()

@@ -1,5 +1,6 @@
 """The interface that a driver implements. Timing, limits, stopping and reconnecting are not its job."""
 
+import math
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -65,6 +66,10 @@ class LinkEvents:
         self.is_available = True
         self._wake()
 
+    def answered(self) -> None:
+        """The device has confirmed something, so `Link.tend` and its properties may have changed."""
+        self._wake()
+
     def crashed(self, error: BaseException) -> None:
         """A thread or task of the link has met a bug. The device stops, then raises it."""
         self.error = error
@@ -90,6 +95,21 @@ class Link(ABC):
     Every method runs on that device's own thread. It may block, for a bounded time, and raises
     DeviceError when the device or its transport fails.
     """
+
+    # Set before each opening: a motor may still be on, from an earlier connection or run.
+    owes_stop = False
+    # Whether `stop_has_arrived` rests on the device's own answer.
+    confirms_stops = False
+
+    @property
+    def stop_has_arrived(self) -> bool:
+        """False while the last stop, or a level's last zero, may yet have to be repeated by `tend`."""
+        return True
+
+    @property
+    def is_behind(self) -> bool:
+        """True while more writes would only queue up. It is then given nothing but stops and zeros."""
+        return False
 
     @property
     def opening_may_move(self) -> bool:
@@ -119,6 +139,14 @@ class Link(ABC):
 
     def release(self) -> None:  # noqa: B027
         """No more attempts are coming for now: let go of whatever was kept between them. Never blocks."""
+
+    def tend(self) -> float:
+        """Repeat and confirm what may have been lost. Returns the seconds until it should next be called."""
+        return math.inf
+
+    def describe_again(self) -> Description | None:
+        """Asked after a restart or a stall: a new description, if the device has now said more."""
+        return None
 
     def check(self) -> None:  # noqa: B027
         """Raise DeviceError if the device has gone. It must not move it. See `Timing.idle_check_s`."""

@@ -139,6 +139,20 @@ class Planner:
         self._written_s = now_s
         return Write(levels, moves, {name: level.sent_step for name, level in self._levels.items()})
 
+    def take_stop(self, now_s: float) -> Write | Stop | None:
+        """Like `take`, for a device that has fallen behind: only a stop, or levels that switch off."""
+        self._expire(now_s)
+        if self._stop_wanted:
+            return self.take(now_s)
+        off = {
+            name: 0 for name, level in self._levels.items() if now_s >= level.off_due_s(self._timing.gap_s)
+        }
+        for name in off:
+            self._levels[name].sent_step = 0
+        return (
+            Write(off, {}, {name: level.sent_step for name, level in self._levels.items()}) if off else None
+        )
+
     def outputs(self) -> dict[str, float | None]:
         """What each feature was last told, from 0 to 1."""
         return {

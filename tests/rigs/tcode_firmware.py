@@ -37,6 +37,9 @@ class Command(NamedTuple):
 class Firmware:
     """`version` None answers nothing. Leaving the `with` block fails if any line was malformed."""
 
+    # TCodeESP32 in v0.4 mode never clears its serial line buffer, and runs all that is in it.
+    keeps_line_buffer = False
+
     def __init__(self, version="0.3", axes=OSR2_AXES):
         self.version, self.axes = version, axes
         # (perf_counter, text) of every line that is not empty.
@@ -46,6 +49,11 @@ class Firmware:
         # Clear it to stall: nothing is read, and the system's buffers fill.
         self.reading = threading.Event()
         self.reading.set()
+        # While set, what is sent to it is lost, as when it boots or its Wi-Fi drops.
+        self.deaf = False
+        # The commands that it ran again from an earlier, longer line. They are in `commands` too.
+        self.repeated = []
+        self.line_buffer = ""
         self._unfinished = b""
         self._closed = False
         self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -96,17 +104,29 @@ class Firmware:
         )
 
     def _hear(self, data):
+        if self.deaf:
+            return
         now_s = time.perf_counter()
         *lines, self._unfinished = (self._unfinished + data).split(b"\n")
-        for text in filter(None, (line.decode("ascii", "replace") for line in lines)):
-            matches = [COMMAND.fullmatch(word) for word in text.split(" ")]
-            if all(matches):
-                self.commands += [Command(now_s, match[1], int(match[2]), int(match[3])) for match in matches]
-            elif text not in ("D0", "D1", "D2", "DSTOP"):
-                self.malformed.append(text)
-            self.lines.append((now_s, text))
-            for reply in self._replies(text):
-                self.say(reply.encode() + b"\r\n")
+        for line in (line.decode("ascii", "replace") for line in lines):
+            if text := line.rstrip(" "):
+                self._run(text, now_s)
+            if self.keeps_line_buffer and self.version == "0.4":
+                left = self.line_buffer[len(line) + 1 :]
+                self.line_buffer = f"{line}\n{left}"
+                old = [Command(now_s, m[1], int(m[2]), int(m[3])) for m in COMMAND.finditer(left)]
+                self.repeated += old
+                self.commands += old
+
+    def _run(self, text, now_s):
+        matches = [COMMAND.fullmatch(word) for word in text.split(" ")]
+        if all(matches):
+            self.commands += [Command(now_s, match[1], int(match[2]), int(match[3])) for match in matches]
+        elif text not in ("D0", "D1", "D2", "DSTOP"):
+            self.malformed.append(text)
+        self.lines.append((now_s, text))
+        for reply in self._replies(text):
+            self.say(reply.encode() + b"\r\n")
 
     def _replies(self, text):
         if self.version is None:
@@ -120,6 +140,8 @@ class Firmware:
 
 class PtyFirmware(Firmware):
     """`link` is a path that is made to point at the port, so that another board can later take its place."""
+
+    keeps_line_buffer = True
 
     def __init__(self, version="0.3", axes=OSR2_AXES, link=None):
         import pty
@@ -177,6 +199,10 @@ class UdpFirmware(Firmware):
 
 
 class TcpFirmware(Firmware):
+    """A bridge to a board's serial port."""
+
+    keeps_line_buffer = True
+
     def __init__(self, version="0.3", axes=OSR2_AXES, port=0):
         super().__init__(version, axes)
         self._listener = socket.create_server(("127.0.0.1", port))

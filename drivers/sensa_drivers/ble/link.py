@@ -62,8 +62,8 @@ class BleLink(Link):
         self._connection: Connection | None = None
         self._encoder: Encoder | None = None
         self._handshake_due = False
-        # From when a level is written until zeros are. A motor runs on when its link is lost.
-        self._may_be_running = False
+        # From finding it `left_running` until it has been stopped.
+        self._is_inherited = False
         self._stalled_since_s: float | None = None
         self._battery_due_s = 0.0
 
@@ -75,14 +75,14 @@ class BleLink(Link):
     @property
     def opening_may_move(self) -> bool:
         # A motor that may be running must be reached, even while latched. The handshake then waits.
-        if self.left_running or self._may_be_running:
+        if self.left_running or self._is_inherited or self.owes_stop:
             return False
         return self._identity is None or bool(self._identity.family.warning)
 
     def open(self, events: LinkEvents) -> Description:
         from sensa_drivers.ble.connection import Connection
 
-        self._may_be_running |= self.left_running
+        self._is_inherited |= self.left_running
         self._events, self._stalled_since_s = events, None
         connection = self._connection = Connection(self._address, events)
         device, advertisement = self._find(connection)
@@ -105,10 +105,7 @@ class BleLink(Link):
     def write(self, write: Write) -> None:
         assert self._encoder is not None
         if self._shake_hands():
-            runs = any(write.all_levels.values())
-            self._may_be_running |= runs
-            if self._send_unless_stopped(self._encoder.write(write)):
-                self._may_be_running = runs
+            self._send_unless_stopped(self._encoder.write(write))
             self.check()
 
     def stop(self) -> None:
@@ -125,7 +122,7 @@ class BleLink(Link):
                 failure = error
         if failure is not None:
             raise failure
-        self._may_be_running = False
+        self._is_inherited = False
 
     def check(self) -> None:
         """The system reports a lost link by itself; this only keeps the battery reading fresh."""

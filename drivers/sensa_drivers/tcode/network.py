@@ -4,7 +4,7 @@ import contextlib
 import socket
 
 from sensa_drivers.errors import DeviceError, Fault, StalledError
-from sensa_drivers.tcode.transport import WRITE_TIMEOUT_S, Transport
+from sensa_drivers.tcode.transport import SERIAL_BOOT_S, WRITE_TIMEOUT_S, Transport
 
 CONNECT_TIMEOUT_S = 2.0
 # As little as the system allows, so that a stall cannot store up motion.
@@ -34,6 +34,10 @@ def connect_stream(host: str, port: int) -> socket.socket:
 
 
 class TcpTransport(Transport):
+    """The firmware has no TCP server, so this is a bridge to a board's serial port."""
+
+    needs_padding = True
+    boot_s = SERIAL_BOOT_S
     _socket: socket.socket | None = None
 
     def __init__(self, host: str, port: int) -> None:
@@ -83,6 +87,8 @@ class TcpTransport(Transport):
 
 class UdpTransport(TcpTransport):
     notices_loss = False
+    needs_padding = False
+    boot_s = Transport.boot_s
 
     def open(self) -> dict[str, str]:
         try:

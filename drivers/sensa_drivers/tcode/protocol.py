@@ -20,6 +20,7 @@ ASK_AXES = b"D2\n"
 # Firmware fades a vibration out after 2 s, and cuts the pump off after 500 ms.
 REFRESH_S = 0.4
 MAX_REPLY_BYTES = 512
+MAX_LINE_BYTES = 250
 
 _VERSION = re.compile(r"TCode v(\d{1,2})\.(\d{1,2})", re.IGNORECASE | re.ASCII)
 _AXIS = re.compile(r"([LRVA]\d) (\d{1,4}) (\d{1,4})(?: .*)?", re.ASCII)
@@ -92,16 +93,20 @@ def encode_command(axis: str, step: int, duration_ms: int) -> str:
     return f"{axis}{min(STEPS, max(0, step)):04d}I{min(MAX_DURATION_MS, max(1, duration_ms))}"
 
 
-def encode_write(write: Write, max_bytes: int = 250) -> list[bytes]:
+def encode_write(write: Write, max_bytes: int = MAX_LINE_BYTES) -> list[bytes]:
     """Whole lines of at most `max_bytes`, split between commands. Usually there is one."""
     commands = [encode_command(axis, step, 1) for axis, step in write.levels.items()]
     commands += [encode_command(axis, *move) for axis, move in write.moves.items()]
     return _lines(commands, max_bytes)
 
 
-def encode_stop(level_axes: Iterable[str], max_bytes: int = 250) -> list[bytes]:
+def encode_zeros(level_axes: Iterable[str], max_bytes: int = MAX_LINE_BYTES) -> list[bytes]:
+    return _lines([encode_command(axis, 0, 1) for axis in level_axes], max_bytes)
+
+
+def encode_stop(level_axes: Iterable[str], max_bytes: int = MAX_LINE_BYTES) -> list[bytes]:
     """DSTOP stands alone, since v0.4 makes any move that shares its line. v0.2 obeys only the zeros."""
-    return [HALT, *_lines([encode_command(axis, 0, 1) for axis in level_axes], max_bytes)]
+    return [HALT, *encode_zeros(level_axes, max_bytes)]
 
 
 def _lines(commands: list[str], max_bytes: int) -> list[bytes]:
@@ -112,6 +117,27 @@ def _lines(commands: list[str], max_bytes: int) -> list[bytes]:
         else:
             lines.append(command)
     return [f"{line}\n".encode("ascii") for line in lines]
+
+
+class Padder:
+    """Covers each line's predecessor with spaces.
+
+    TCodeESP32 never clears its serial line buffer, and runs whatever a longer line left in it.
+    """
+
+    def __init__(self) -> None:
+        # Another program may have left anything.
+        self._to_cover = MAX_LINE_BYTES - 1
+        self._longest = 0
+
+    def pad(self, data: bytes) -> bytes:
+        padded = b""
+        for line in data.splitlines():
+            # A blank line begins a stop, before which any line may have been dropped or cut short.
+            width = self._to_cover if line else max(self._to_cover, self._longest)
+            padded += line.ljust(width) + b"\n"
+            self._to_cover, self._longest = len(line), max(self._longest, len(line))
+        return padded
 
 
 class LineSplitter:

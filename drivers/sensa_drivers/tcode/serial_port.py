@@ -11,12 +11,12 @@ import serial
 from sensa_drivers.errors import DeviceError, Fault, SpecError, StalledError
 from sensa_drivers.options import Options, switch
 from sensa_drivers.tcode import ports
-from sensa_drivers.tcode.transport import WRITE_TIMEOUT_S, Transport
+from sensa_drivers.tcode.transport import SERIAL_BOOT_S, WRITE_TIMEOUT_S, Transport
 
 OPTIONS = ("baud", "dtr", "rts", "usb")
 DEFAULT_BAUD = 115200
-# About 20 ms of the line's capacity.
-MAX_WAITING_BYTES = 256
+# About 45 ms of the line's capacity, which leaves room for a padded stop.
+MAX_WAITING_BYTES = 512
 
 if sys.platform == "win32":
     _PORT_ERRORS: tuple[type[Exception], ...] = (OSError,)
@@ -29,7 +29,8 @@ _OPEN_ERRORS: tuple[type[Exception], ...] = (*_PORT_ERRORS, ValueError)
 
 class SerialTransport(Transport):
     reopen_when_stalled = False
-    boot_s = 3.0
+    needs_padding = True
+    boot_s = SERIAL_BOOT_S
 
     def __init__(self, path: str, options: Options) -> None:
         self._path = path

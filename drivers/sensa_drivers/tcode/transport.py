@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 
 WRITE_TIMEOUT_S = 0.25
+# TCodeESP32 boots for up to 2 s, then waits up to 10 s for Wi-Fi before it reads its serial port.
+SERIAL_BOOT_S = 14.0
 
 
 class Transport(ABC):
@@ -14,6 +16,8 @@ class Transport(ABC):
     notices_loss = True
     # Whether data can sit in buffers that cannot be emptied, other than by starting a new connection.
     reopen_when_stalled = True
+    # Whether it may end at a board's serial port, which needs `protocol.Padder`.
+    needs_padding = False
     # How long a device may take to answer its first query.
     boot_s = 2.0
 

@@ -89,6 +89,11 @@ def _condition(roster: Roster, member: Member) -> tuple[DeviceState, str]:
             return "connecting", "" if toys else "Its server has no device yet. Switch one on."
         return "retrying" if fault else "connecting", "" if toys else fault
     status = member.status
+    if member.is_connected and status.has_no_pose:
+        return (
+            "connected",
+            "Its ranges hold no pose that it can reach. Move L1, L2, R1 or R2 nearer the middle.",
+        )
     if member.is_connected:
         return "connected", "It was stopped because the engine fell behind." if status.lease_expired else ""
     if status.state is State.CONNECTED or status.state is State.RELEASED:

@@ -74,7 +74,7 @@ JSON = st.recursive(
 
 
 class Chatterer(Transport):
-    """Answers the first query with its version and all its chatter, in one piece."""
+    """Answers the first query with its version and all its chatter, in one piece, and then only D1."""
 
     def __init__(self, chatter):
         self.sent = []
@@ -85,7 +85,9 @@ class Chatterer(Transport):
         return {}
 
     def send(self, line):
-        self._replies.put(b"" if self.sent else self._first_reply)
+        self._replies.put(
+            b"TCode v0.3\n" * (line == protocol.ASK_VERSION) if self.sent else self._first_reply
+        )
         self.sent.append(line)
 
     def receive(self):

@@ -1,0 +1,79 @@
+"""Writes to a link, and follows each stop until it has arrived. It runs on the device's thread."""
+
+import contextlib
+import math
+import time
+from collections.abc import Callable
+
+from sensa_drivers.errors import DeviceError
+from sensa_drivers.latch import Latch
+from sensa_drivers.link import Link, Write
+from sensa_drivers.running import Motor, Running
+
+# A radio takes writes for up to this long before it reports that the device has gone.
+DOUBT_S = 10.0
+# How long letting go waits for its stop to arrive: with a motor on, and without.
+LAST_STOP_S = 2.0
+LAST_IDLE_STOP_S = 0.3
+LAST_STOP_POLL_S = 0.01
+
+
+class Writer:
+    def __init__(self, link: Link, latch: Latch, clock: Callable[[], float]) -> None:
+        self.running = Running()
+        self._link = link
+        self._latch = latch
+        self._clock = clock
+        # Whether the link has taken zeros for every level, and they have yet to arrive.
+        self._zeros_sent = False
+        self._ran_until_s = -math.inf
+
+    def write(self, write: Write) -> None:
+        runs, stops = any(write.all_levels.values()), self._latch.count
+        self._zeros_sent = False
+        if runs:
+            self.running.set(Motor.RUNNING)
+        self._link.write(write)
+        # A link gives up a write when the gate closes.
+        self._zeros_sent = not runs and self._latch.count == stops and not self._latch.is_closed
+
+    def stop(self) -> None:
+        self._link.stop()
+        self._zeros_sent = True
+
+    def tend(self) -> float:
+        """Returns when it should next be called."""
+        wait_s = self._link.tend()
+        if self._zeros_sent and self._link.stop_has_arrived:
+            self._zeros_sent = False
+            if self.running.motor is Motor.RUNNING:
+                self._ran_until_s = self._clock()
+            self.running.set(Motor.STOPPED)
+        return self._clock() + wait_s
+
+    def lost(self) -> None:
+        self._zeros_sent = False
+        ran_lately = self._clock() - self._ran_until_s < DOUBT_S
+        if ran_lately and not self._link.confirms_stops and not self.running.owes_stop:
+            self.running.set(Motor.IN_DOUBT)
+
+    def finish(self, *, is_lost: bool) -> None:
+        """The last stop of a connection."""
+        with contextlib.suppress(DeviceError):
+            if is_lost:
+                self._link.stop()
+                return
+            self.stop()
+            if not self._link.stop_has_arrived:
+                self._await_arrival()
+                # Once more, since nothing can follow it.
+                self._link.stop()
+            else:
+                self.tend()
+
+    def _await_arrival(self) -> None:
+        deadline_s = time.perf_counter() + (LAST_STOP_S if self.running.owes_stop else LAST_IDLE_STOP_S)
+        while self._zeros_sent and time.perf_counter() < deadline_s:
+            time.sleep(LAST_STOP_POLL_S)
+            with contextlib.suppress(DeviceError):
+                self.tend()
