@@ -13,6 +13,7 @@ from typing import Annotated, Any, NamedTuple, TextIO
 import msgspec
 from msgspec import Meta
 
+from sensa_tray import bounded_json
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.signals.events import AvatarChange, Event, Traffic, Write
 from sensa_tray.signals.patterns import bare
@@ -23,8 +24,6 @@ MAX_LINE_CHARACTERS = 8_000_000
 # Room for times that count from 1970.
 MAX_SECONDS = 1e10
 MAX_RECORDING_BYTES = 2_000_000_000
-# Decoding holds up every other thread, and lists are what costs most.
-MAX_LINE_LISTS = 50_000
 _MAX_UNWRITTEN_STEPS = 50_000
 _MAX_QUOTED = 60
 _KEYS = ("t", "set", "avatar", "source", "events", "format")
@@ -150,13 +149,11 @@ def _quick_reader(event_type: Any) -> Callable[[str], Step | None]:
 def _step(line: str, event_type: Any) -> Step | None:
     if len(line) > MAX_LINE_CHARACTERS:
         raise ValueError(f"it is over {MAX_LINE_CHARACTERS:,} characters long")
-    if line.count("[") > MAX_LINE_LISTS:
-        raise ValueError(f"it is nested too deeply, or holds over {MAX_LINE_LISTS:,} lists")
     if not line.strip():
         return None
     try:
         # Objects are read as pairs, so that a name given twice in "set" is applied twice.
-        fields = json.loads(line, object_pairs_hook=_Pairs)
+        fields = bounded_json.loads(line, object_pairs_hook=_Pairs)
     except json.JSONDecodeError as error:
         # The program can be killed in the middle of its last line.
         if not line.endswith("\n") and _RECORDED_START.match(line):
@@ -164,6 +161,8 @@ def _step(line: str, event_type: Any) -> Step | None:
         raise ValueError(
             f"it is not JSON ({error.msg}, column {error.colno}). Use one object a line"
         ) from error
+    except bounded_json.TooManyValuesError:
+        raise
     except ValueError as error:
         raise ValueError("it holds a number with thousands of digits") from error
     if not isinstance(fields, _Pairs):

@@ -25,7 +25,7 @@ class Pattern:
             raise SpecError(key, "is empty. Give a parameter's name.")
         if len(self.alternatives) > MAX_ALTERNATIVES:
             raise SpecError(key, f"has over {MAX_ALTERNATIVES} alternatives. Use * or split the signal.")
-        split = [canonical(alternative).split("/") for alternative in self.alternatives]
+        split = [_segments(alternative) for alternative in self.alternatives]
         self._wild = [segments for segments in split if "*" in segments or "**" in segments]
         self._exact = {"/".join(segments) for segments in split if segments not in self._wild}
 
@@ -37,6 +37,12 @@ class Pattern:
             return False
         segments = name.split("/")
         return len(segments) <= MAX_SEGMENTS and any(_matches(wild, segments) for wild in self._wild)
+
+
+def _segments(alternative: str) -> list[str]:
+    """A run of ** matches what one does, and each would cost time for every name."""
+    parts = canonical(alternative).split("/")
+    return [part for n, part in enumerate(parts) if not (n and part == parts[n - 1] == "**")]
 
 
 def _matches(pattern: list[str], segments: list[str]) -> bool:

@@ -1,13 +1,13 @@
 """What the game leaves on this computer: its log and its avatar files. They are only ever read."""
 
 import contextlib
-import json
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from sensa_tray import bounded_json
 from sensa_tray.inputs.vrchat.tree import MAX_PARAMETERS, TypeName, plain
 from sensa_tray.signals.events import PARAMETER_PREFIX
 
@@ -63,7 +63,7 @@ def read_avatar_file(folder: Path, avatar_id: str) -> AvatarFile | None:
 
 def parse_avatar_file(data: bytes) -> AvatarFile | None:
     try:
-        raw = json.loads(data.decode("utf-8-sig", "surrogateescape"))
+        raw = bounded_json.loads(data.decode("utf-8-sig", "surrogateescape"))
     except (ValueError, RecursionError):
         return None
     if not isinstance(raw, dict):

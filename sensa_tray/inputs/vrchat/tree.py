@@ -1,11 +1,11 @@
 """Reads the game's OSCQuery replies. No reply makes it raise."""
 
 import contextlib
-import json
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from sensa_tray import bounded_json
 from sensa_tray.inputs.vrchat.osc import TILE_PREFIXES, text_of
 from sensa_tray.signals.events import PARAMETER_PREFIX, Value
 from sensa_tray.signals.patterns import canonical
@@ -41,7 +41,7 @@ class Tree:
     def read(self, body: bytes) -> bool:
         """Take each node as it closes, which keeps all before a cut. Returns whether there was no cut."""
         try:
-            return json.loads(_text(body), object_hook=self._take, strict=False) is _NODE
+            return bounded_json.loads(_text(body), object_hook=self._take, strict=False) is _NODE
         except (ValueError, RecursionError):
             return False
 
@@ -89,7 +89,7 @@ def read_tree(get: Callable[[str], bytes | None]) -> Tree | None:
 
 def read_host_info(body: bytes) -> HostInfo:
     with contextlib.suppress(ValueError, RecursionError):
-        reply = json.loads(_text(body))
+        reply = bounded_json.loads(_text(body))
         if isinstance(reply, dict) and isinstance(name := reply.get("NAME"), str):
             port = reply.get("OSC_PORT")
             return HostInfo(name[:_MAX_ID_LENGTH], port if type(port) is int and 0 < port < 65536 else None)
