@@ -14,6 +14,7 @@ from sensa_tray.config.home import Home
 from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
 from sensa_tray.devices.demand import Demand
+from sensa_tray.devices.left_running import LeftRunning
 from sensa_tray.devices.member import Entry, Member
 from sensa_tray.devices.memory import Memory
 from sensa_tray.devices.names import default_name
@@ -53,6 +54,9 @@ class Roster:
         self.clock = clock
         self.drivers = Drivers(latch, home.run)
         self.demand = Demand()
+        self._left_running = LeftRunning(
+            home, self.drivers, clock, searches=not (only_named or only_when_asked)
+        )
         self.members: tuple[Member, ...] = ()
         self.problems: list[str] = []
         self._named: list[Spec] = []
@@ -127,14 +131,17 @@ class Roster:
             old = {member.entry.spec: member for member in self.members}
             self.members = tuple(self._member_for(entry, old) for entry in self._entries())
             self._retire(old.values())
+            self._left_running.watch(self.members)
             now_s = self.clock()
             for member in self.members:
                 member.set_wanted(self._is_wanted(member, now_s))
+            self._left_running.search()
             self._hold_servers(
                 {m.entry.spec.address for m in self.members if m.entry.spec.is_server and m.wanted}
             )
 
-    def close(self) -> None:
+    def close(self) -> list[str]:
+        """Returns the names of the devices that could not be stopped."""
         deadline_s = time.perf_counter() + CLOSE_TIMEOUT_S
         with self._lock:
             self._closed = True
@@ -142,7 +149,9 @@ class Roster:
             self._hold_servers(set())
         for device in self._retired:
             device.join(deadline_s - time.perf_counter())
+        unstopped = self._left_running.close(deadline_s - time.perf_counter())
         self.drivers.join(deadline_s - time.perf_counter())
+        return unstopped
 
     def _entries(self) -> list[Entry]:
         entries, self.problems = self._saved_entries()

@@ -42,8 +42,8 @@ class SerialTransport(Transport):
             raise SpecError(f"The option baud must be a rate of at least 9600, not {baud!r}.")
         self._baud = int(baud)
         self._port = serial.Serial()
-        # A pseudo-terminal has no reset line.
-        self.may_reset = not os.path.realpath(path).startswith("/dev/pts/")
+        # A pseudo-terminal has no reset line. On Windows, resolving a port's name would open the port.
+        self.may_reset = sys.platform == "win32" or not os.path.realpath(path).startswith("/dev/pts/")
 
     def open(self) -> dict[str, str]:
         listed = ports.listed() if self.may_reset else []
