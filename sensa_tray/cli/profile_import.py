@@ -19,10 +19,11 @@ def import_profile(file: Path | None, name: str) -> None:
     FILE is its config.json or config.txt, or their folder. Without it, the usual folder is searched.
     """
     from sensa_tray.config.importers.oscgoesbrrr import import_config
+    from sensa_tray.devices.memory import Memory
 
     home = Home()
     # A running program picks both files up by itself.
-    outcome = import_config(file, name, ProfileLibrary(home), SettingsFile(home.settings))
+    outcome = import_config(file, name, ProfileLibrary(home), SettingsFile(home.settings), Memory(home))
     name = outcome.path.stem
     lines = [f"Saved the profile {name} as {outcome.path}", *outcome.done]
     if outcome.skipped:

@@ -31,3 +31,5 @@ class ImportUpload(Command):
 
     file_name: str
     content: bytes
+    # The backendData.json that lay beside it.
+    history: bytes | None = None

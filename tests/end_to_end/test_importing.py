@@ -34,6 +34,8 @@ def test_an_import_is_found_and_drives_the_right_motor_though_the_indices_have_c
                 if scalar["Scalar"]
             }
 
-        with App(home, "--profile", "My toys") as app, app.game.alive():
+        with App(home) as app, app.game.alive():
+            assert not any(device["paired"] for device in app.status()["devices"])
+            app.send("use_profile", name="My toys")
             app.game.send("HeadPat", 1.0)
             assert wait_for(running, "a motor", 60) == {(7, 1, 1.0)}

@@ -22,12 +22,12 @@ osc.proxy=9002, 127.0.0.1:9003
 // Halved for everything
 all.scale=0.5
 all.touchSelf=true
-lovense-edge-1.type=orf
-lovense-edge-1.id=Mouth, Left Hand
-lovense-edge-1.key=HeadPat
-lovense-edge-1.scale=2
-lovense-edge-1.idle=-0.25
-the-handy-3.scale=0
+lovenseedge-1.type=orf
+lovenseedge-1.id=Mouth, Left Hand
+lovenseedge-1.key=HeadPat
+lovenseedge-1.scale=2
+lovenseedge-1.idle=-0.25
+thehandy-0.scale=0
 """
 
 

@@ -7,8 +7,16 @@ from msgspec import Meta, Struct, ValidationError, convert, field
 from msgspec.structs import asdict
 
 from sensa_tray.config.importers import model
-from sensa_tray.config.importers.history import History
-from sensa_tray.config.importers.model import MAX_LINKS, MAX_OUTPUTS, Link, Output, Setup, plain
+from sensa_tray.config.importers.model import (
+    MAX_IDS,
+    MAX_LINKS,
+    MAX_OUTPUTS,
+    Link,
+    Output,
+    Response,
+    Setup,
+    plain,
+)
 from sensa_tray.errors import BadInputError
 
 NEWEST_VERSION = 5
@@ -31,7 +39,7 @@ FEATURE_SWITCHES = {
 }
 
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
-Ids = Annotated[list[str], Meta(max_length=200)]
+Ids = Annotated[list[str], Meta(max_length=MAX_IDS)]
 
 
 class _Filter(Struct):
@@ -53,6 +61,7 @@ class _Group(Struct):
 
 class _Link(Struct):
     kind: str = ""
+    plugin: str = "vrchat"
     enabled: bool = True
     parameter: str = ""
     level: Number = 0.0
@@ -103,7 +112,7 @@ def load_json(text: str) -> Any:
         raise ValueError("it is nested too deeply") from error
 
 
-def read_json_config(text: str, history: History, label: str) -> Setup:
+def read_json_config(text: str, label: str) -> Setup:
     config = _parse(text, label)
     vrchat, intiface = asdict(config.plugins).values() if config.version >= 5 else (config, config)
     setup = Setup(
@@ -118,19 +127,29 @@ def read_json_config(text: str, history: History, label: str) -> Setup:
         )
     if not vrchat.use_osc_query:
         setup.skipped.append("OSCQuery was off. To turn it off here, set discovery = false under [vrchat].")
+    # Outputs from the old text file say nothing once OscGoesBrrr has its own.
+    is_upgraded = config.version >= 5 or any(not raw.id.startswith(_IMPORTED) for raw in config.outputs)
     for index, raw in enumerate(config.outputs):
-        output = _identify(raw, history)
-        if not raw.links:
+        output = Output(
+            id=plain(raw.id).removeprefix(_IMPORTED),
+            linear=raw.linear,
+            has_old_id=raw.id.startswith(_IMPORTED),
+            prefers_linear=raw.prefer_linear,
+        )
+        if output.has_old_id and is_upgraded:
+            setup.skipped.append(f"{plain(raw.id)}: it is left over from config.txt, and is not used.")
             continue
-        if not raw.enabled or raw.plugin != "intiface":
-            why = "is switched off" if not raw.enabled else f"belongs to the plugin {plain(raw.plugin)}"
-            setup.skipped.append(f"{output.label}: it {why}.")
+        if raw.plugin != "intiface":
+            setup.skipped.append(f"{output.id}: it belongs to the plugin {plain(raw.plugin)}.")
             continue
-        for link in raw.links:
+        if raw.links and not raw.enabled:
+            setup.skipped.append(f"{output.id}: it is switched off.")
+        for link in raw.links if raw.enabled else ():
             try:
-                output.links += _links(link, config.version, output.label, setup.skipped)
+                output.links += _links(link, config.version, output.id, setup.skipped)
             except (ValidationError, UnicodeError) as error:
                 raise BadInputError(f"{label}: a link of output {index + 1}: {error}. {_MEND}") from error
+        # One without links is kept too, so that nothing else is taken to apply to it.
         setup.outputs.append(output)
     return setup
 
@@ -158,20 +177,6 @@ def _parse(text: str, label: str) -> _Config:
         raise BadInputError(f"{label}: {error}. {_MEND}") from error
 
 
-def _identify(raw: _Output, history: History) -> Output:
-    output = Output(id=plain(raw.id), linear=raw.linear)
-    if raw.id.startswith(_IMPORTED):
-        output.id, output.channels = output.id.removeprefix(_IMPORTED), ("vibrate", "stroke")
-        output.is_default = output.id == "all"
-        output.toy = history.toy_called(output.id)
-    elif known := history.feature(raw.id, raw.prefer_linear):
-        output.toy, output.feature, channel = known
-        output.channels = (channel,) if channel else ()
-    elif raw.prefer_linear or raw.linear:
-        output.channels = ("stroke",)
-    return output
-
-
 def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) -> list[Link]:
     name = raw.get("kind")
     if name not in (*_KINDS, "vrchat.avatarParameter", "constant"):
@@ -182,19 +187,25 @@ def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) ->
     if not link.enabled:
         skipped.append(f"{label}: a link of the kind {link.kind} is switched off.")
         return []
+    if link.plugin not in ("vrchat", "constant"):
+        skipped.append(f"{label}: links of the plugin {plain(link.plugin, 60)} are not known.")
+        return []
     if link.kind == "constant":
         skipped += [model.idle_level_note(label)] if link.level > 0 else []
         return []
     # The first of each kind applies.
     mutators = {mutator.kind: mutator for mutator in reversed(link.mutators)}
     for unknown in sorted(mutators.keys() - {"deadZone", "scale", "motionBased"}):
-        skipped.append(f"{label}: the mutator {plain(unknown, 60)} is not known.")
+        # It may have made the link weaker.
+        skipped.append(f"{label}: the mutator {plain(unknown, 60)} is not known, so its link is left out.")
+        return []
     shape: dict[str, Any] = {
         "dead_zone": mutators["deadZone"].level if "deadZone" in mutators else 0.0,
         "scale": mutators["scale"].scale if "scale" in mutators else 1.0,
     }
+    response: Response = "motion" if "motionBased" in mutators else "level"
     if link.kind not in _KINDS:
-        return [Link(parameter=link.parameter, by_speed="motionBased" in mutators, **shape)]
+        return [Link(parameter=link.parameter, response=response, **shape)]
     kind = _KINDS[link.kind]
     shape |= {"kind": kind, "include": tuple(link.filter.include), "exclude": tuple(link.filter.exclude)}
     if version >= 5:
@@ -204,7 +215,7 @@ def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) ->
     else:
         switches = FEATURE_SWITCHES if version <= 1 else _SWITCHES[kind]
         features = tuple(f for key, f in switches.items() if convert(raw.get(key, False), bool, strict=False))
-    return [Link(features=features, by_speed="motionBased" in mutators, **shape)] if features else []
+    return [Link(features=features, response=response, **shape)] if features else []
 
 
 def _grouped_links(link: _Link, shape: dict[str, Any], label: str, skipped: list[str]) -> list[Link]:
@@ -218,6 +229,6 @@ def _grouped_links(link: _Link, shape: dict[str, Any], label: str, skipped: list
         if group.mode not in ("off", "proximity", "movement"):
             skipped.append(f"{label}: the mode {plain(group.mode, 60)} is not known.")
         elif group.mode != "off" and features:
-            by_speed = group.mode == "movement"
-            links.append(Link(features=features, by_speed=by_speed, moves_strokers=stem == "pen", **shape))
+            response: Response = "movement" if group.mode == "movement" else "level"
+            links.append(Link(features=features, response=response, moves_strokers=stem == "pen", **shape))
     return links

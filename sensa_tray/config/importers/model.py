@@ -2,13 +2,24 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 from sensa_tray.signals.store import MAX_NAME_LENGTH
 
 MAX_OUTPUTS = 200
 MAX_LINKS = 50
+MAX_IDS = 200
 # With two mappings for each link and each output, the result still fits in a profile.
 MAX_TOTAL_LINKS = 300
+# The id whose options hold for every feature that has none of its own.
+DEFAULT_ID = "all"
+# The linear options that limit a stroker, with OscGoesBrrr's defaults.
+LINEAR_LIMITS = {"min": 0.0, "max": 1.0, "maxv": 3.0, "maxa": 20.0}
+# A larger dead zone leaves no room between 0% and 100%.
+_MAX_DEAD_ZONE = 0.999
+
+# "movement" is a speed, to which the dead zone applies; "motion" is the speed of what passes the dead zone.
+Response = Literal["level", "movement", "motion"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +32,7 @@ class Link:
     features: tuple[str, ...] = ()
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    by_speed: bool = False
+    response: Response = "level"
     dead_zone: float = 0.0
     scale: float = 1.0
     # Whether a stroker follows it too.
@@ -29,7 +40,7 @@ class Link:
 
     @property
     def can_drive(self) -> bool:
-        return self.scale > 0 and self.dead_zone < 1
+        return self.scale > 0 and self.dead_zone <= _MAX_DEAD_ZONE
 
 
 @dataclass(kw_only=True)
@@ -40,16 +51,41 @@ class Output:
     id: str
     links: list[Link] = field(default_factory=list)
     linear: dict[str, float] = field(default_factory=dict)
-    # It stands for every device.
-    is_default: bool = False
-    # The device's name on the Intiface server, and our name for its feature, where they are known.
-    toy: str = ""
-    feature: str = ""
-    channels: tuple[str, ...] = ("vibrate",)
+    # The id is a name, as in config.txt, and not a pair of indices.
+    has_old_id: bool = False
+    prefers_linear: bool = False
+
+    @property
+    def has_limits(self) -> bool:
+        return not self.linear.keys().isdisjoint(LINEAR_LIMITS)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Toy:
+    # Its name on the Intiface server, and in the settings. Either may be empty.
+    name: str
+    saved_as: str = ""
+    # Where they are known: its model, and our names for its features in the device's own order.
+    model: str = ""
+    features: tuple[str, ...] | None = None
 
     @property
     def label(self) -> str:
-        return "/".join(filter(None, (self.toy, self.feature))) or self.id
+        return self.saved_as or self.name
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Who follows an output: every device, one toy, or one feature of it."""
+
+    output: Output
+    toy: Toy | None
+    feature: str
+    channels: tuple[str, ...]
+
+    @property
+    def label(self) -> str:
+        return "/".join(filter(None, (self.toy.label, self.feature))) if self.toy else DEFAULT_ID
 
 
 @dataclass(kw_only=True)

@@ -8,17 +8,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sensa_tray.config import files
+from sensa_tray.config.importers.assignment import assign
+from sensa_tray.config.importers.device_changes import DeviceChanges
 from sensa_tray.config.importers.history import History
 from sensa_tray.config.importers.json_config import load_json, read_json_config
-from sensa_tray.config.importers.model import MAX_TOTAL_LINKS, Setup
+from sensa_tray.config.importers.model import DEFAULT_ID, MAX_TOTAL_LINKS, Aim, Setup
 from sensa_tray.config.importers.profile_text import ProfileText
-from sensa_tray.config.importers.settings_changes import SettingsChanges, paired_toys
+from sensa_tray.config.importers.settings_changes import SettingsChanges
 from sensa_tray.config.importers.text_config import read_text_config
+from sensa_tray.config.importers.toys import Seen, known_toys
 from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.config.settings import SettingsFile
 from sensa_tray.errors import BadInputError, SensaError
 
 DEFAULT_NAME = "imported"
+HISTORY_NAME = "backendData.json"
 _FILE_NAMES = ("config.json", "config.txt")
 _PORTABLE_FOLDER = "ogb-portable-data"
 _MAX_HISTORY_BYTES = 8_000_000
@@ -41,7 +45,9 @@ def find_config(folder: Path | None = None) -> Path | None:
     return None
 
 
-def import_config(given: Path | None, name: str, library: ProfileLibrary, settings: SettingsFile) -> Outcome:
+def import_config(
+    given: Path | None, name: str, library: ProfileLibrary, settings: SettingsFile, seen: Seen | None = None
+) -> Outcome:
     """No profile is ever written over, and a failure leaves nothing behind."""
     source = given if given and not given.is_dir() else find_config(given)
     if source is None:
@@ -50,58 +56,74 @@ def import_config(given: Path | None, name: str, library: ProfileLibrary, settin
             f"Name its config.json; a portable copy keeps it in {_PORTABLE_FOLDER}."
         )
     target = _free_path(library, name)
-    setup = _read(source, list(paired_toys(settings.require())))
-    if (links := sum(len(output.links) for output in setup.outputs)) > MAX_TOTAL_LINKS:
-        raise BadInputError(
-            f"{source} has {links} links; the limit is {MAX_TOTAL_LINKS}. Remove unused ones."
-        )
-    profile, changes = ProfileText(setup.skipped), SettingsChanges(settings.current, setup)
-    _carry_over(setup, profile, changes)
+    settings.refresh()
+    current, setup = settings.require(), _read(source)
+    _check_size(source, sum(len(output.links) for output in setup.outputs if output.id != DEFAULT_ID))
+    history = _read_history(source.with_name(HISTORY_NAME), setup.skipped)
+    toys = known_toys(current, seen, history.toys)
+    aims = [aim for aim in assign(setup, history, toys) if aim.output.links]
+    _check_size(source, sum(len(aim.output.links) for aim in aims))
+    profile, general = ProfileText(setup.skipped), SettingsChanges(current, setup)
+    devices = DeviceChanges(current, setup, toys, target.stem)
+    for aim in aims:
+        _carry_over(aim, profile, devices, setup.skipped)
+    general.take_general()
     skipped = list(dict.fromkeys(setup.skipped))
     if profile.is_empty:
         raise BadInputError("\n".join([f"{source} has no link that can be carried over.", *skipped]))
     library.save(target, profile.render())
     try:
-        if changes.changes:
-            settings.change(changes.changes)
+        if changes := devices.changes | general.changes:
+            settings.change(changes)
     except SensaError:
         target.unlink()
         raise
-    return Outcome(target, changes.done, skipped)
+    return Outcome(target, [*devices.done, *general.done], skipped)
 
 
-def _read(path: Path, paired: list[str]) -> Setup:
-    text, backend_data = files.read_text(path), None
-    with contextlib.suppress(BadInputError, ValueError):
-        backend_data = load_json(files.read_text(path.with_name("backendData.json"), _MAX_HISTORY_BYTES))
+def _check_size(source: Path, links: int) -> None:
+    if links > MAX_TOTAL_LINKS:
+        raise BadInputError(
+            f"{source} has {links} links; the limit is {MAX_TOTAL_LINKS}. Remove unused ones."
+        )
+
+
+def _read(path: Path) -> Setup:
+    text = files.read_text(path)
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
-    return (read_json_config if is_json else read_text_config)(text, History(backend_data, paired), str(path))
+    return (read_json_config if is_json else read_text_config)(text, str(path))
 
 
-def _carry_over(setup: Setup, profile: ProfileText, changes: SettingsChanges) -> None:
-    has_default = any(output.is_default and output.links for output in setup.outputs)
-    # General mappings reach every device, which is right only where no device has its own.
-    all_nameless = not has_default and not any(output.toy for output in setup.outputs)
-    for output in setup.outputs:
-        is_off = not any(link.can_drive for link in output.links)
-        if not output.channels:
-            setup.skipped.append(f"{output.label}: the output {output.id} is of a kind that is not driven.")
-        elif output.toy and not is_off:
-            profile.add(output, changes.pair(output))
-        elif output.toy and has_default:
-            profile.silence(changes.pair(output))
-        elif not output.toy and not output.is_default and (is_off or not all_nameless):
-            follows = "follows the general mappings" if has_default or all_nameless else "follows nothing"
-            setup.skipped.append(f"{output.id}: the name of this device is not known, so it {follows}.")
-        elif not is_off:
-            if not output.is_default:
-                setup.skipped.append(
-                    f"{output.id}: the name of this device is not known, so its links drive every device."
+def _read_history(path: Path, skipped: list[str]) -> History:
+    try:
+        return History(load_json(files.read_text(path, _MAX_HISTORY_BYTES)))
+    except (BadInputError, ValueError):
+        if path.exists():
+            skipped.append(f"{HISTORY_NAME} cannot be read, so the names of the toys in it are not known.")
+        return History()
+
+
+def _carry_over(aim: Aim, profile: ProfileText, devices: DeviceChanges, skipped: list[str]) -> None:
+    """A feature that gets no mapping here follows the general ones, which are never stronger."""
+    if aim.toy is None:
+        devices.pair_server()
+        profile.add(aim, "vibrate", None)
+        profile.add(aim, "rotate", None)
+        if aim.output.has_limits:
+            skipped.append(
+                "A stroker's limits can only be saved for a known toy, so any other stroker does not move. "
+                "Pair it, then import again."
+            )
+        else:
+            profile.add(aim, "stroke", None)
+    elif name := devices.pair(aim.toy):
+        for channel in aim.channels:
+            if channel == "thrust":
+                skipped.append(
+                    f"{aim.label}: it thrusts, so it follows nothing until you assign it the thrust channel."
                 )
-            profile.add(output, None)
-            changes.pair_server()
-            changes.note_limits(output)
-    changes.take_general()
+            if channel != "stroke" or devices.limit_stroker(name, aim, aim.toy):
+                profile.add(aim, channel, f"{name}/{aim.feature}" if aim.feature else name)
 
 
 def _free_path(library: ProfileLibrary, name: str) -> Path:

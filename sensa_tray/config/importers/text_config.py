@@ -4,9 +4,17 @@ import math
 from typing import NamedTuple
 
 from sensa_tray.config.importers import model
-from sensa_tray.config.importers.history import History
 from sensa_tray.config.importers.json_config import FEATURE_SWITCHES
-from sensa_tray.config.importers.model import MAX_LINKS, MAX_OUTPUTS, Link, Output, Setup, plain
+from sensa_tray.config.importers.model import (
+    DEFAULT_ID,
+    MAX_IDS,
+    MAX_LINKS,
+    MAX_OUTPUTS,
+    Link,
+    Output,
+    Setup,
+    plain,
+)
 from sensa_tray.errors import BadInputError
 
 _LINEAR = ("maxv", "maxa", "durationMult", "restingPos", "restingTime", "min", "max")
@@ -49,7 +57,7 @@ class _Options(dict[str, _Line]):
         return number
 
 
-def read_text_config(text: str, history: History, label: str) -> Setup:
+def read_text_config(text: str, label: str) -> Setup:
     setup = Setup()
     general, devices = _split(text, label, setup.skipped)
     port = general.text("bio.port")
@@ -60,15 +68,12 @@ def read_text_config(text: str, history: History, label: str) -> Setup:
     setup.level_parameter, setup.data_folder = general.text("maxlevelparam"), general.text("vrcconfigdir")
     if general.number("audio", 0.0) > 0:
         setup.skipped.append(model.audio_note("audio"))
-    # OscGoesBrrr's own defaults are stronger than what a user who named every device may have set.
-    devices = devices or {"all": _Options()}
-    defaults = devices.get("all", _Options())
-    for device_id, own in devices.items():
+    defaults = devices.pop(DEFAULT_ID, _Options())
+    for device_id, own in {DEFAULT_ID: defaults, **devices}.items():
         options = _Options(defaults | own)
-        output = Output(id=plain(device_id), is_default=own is defaults, channels=("vibrate", "stroke"))
-        output.toy = "" if output.is_default else history.toy_called(device_id)
+        output = Output(id=plain(device_id), has_old_id=True)
         output.linear = {key: options.number(key.lower(), 0.0) for key in _LINEAR if key.lower() in options}
-        output.links = _links(options, output.label, setup.skipped)
+        output.links = _links(options, output.id, setup.skipped)
         setup.outputs.append(output)
     return setup
 
@@ -90,7 +95,8 @@ def _split(text: str, label: str, skipped: list[str]) -> tuple[_Options, dict[st
         entry = _Line(value, f"{label}: line {number}: {plain(key, 60)}")
         if value and key.lower() in _GLOBALS:
             general[key.lower()] = entry
-        elif value:
+        # An empty value is the same as none, except that it can take away the default's parameters.
+        elif key.lower() not in _GLOBALS and (value or option.lower() == "key"):
             devices.setdefault(device_id.lower(), _Options())[option.lower()] = entry
     if not understood:
         raise BadInputError(f"{label} holds no OscGoesBrrr setting. Choose its config.json or config.txt.")
@@ -101,11 +107,14 @@ def _split(text: str, label: str, skipped: list[str]) -> tuple[_Options, dict[st
 
 def _links(options: _Options, label: str, skipped: list[str]) -> list[Link]:
     scale, idle = options.number("scale", 1.0), options.number("idle", 0.0)
-    kinds = _KINDS.get(options.text("type").lower() or "all")
-    if kinds is None:
-        raise options["type"].fault("all, pen or orf")
+    kinds = _KINDS.get(options.text("type").lower() or "all", ())
+    if not kinds and options.text("type").lower() != "none":
+        skipped.append(f"{label}: its type is not all, pen or orf, so no socket or plug is linked.")
     if len(options.items_of("key")) > MAX_LINKS:
         raise options["key"].fault(f"a list of at most {MAX_LINKS} parameters")
+    include = options.items_of("id")
+    if len(include) > MAX_IDS:
+        raise options["id"].fault(f"a list of at most {MAX_IDS} ids")
     if idle > 0 and scale > 0:
         skipped.append(model.idle_level_note(label))
     switches = FEATURE_SWITCHES.items()
@@ -116,8 +125,8 @@ def _links(options: _Options, label: str, skipped: list[str]) -> list[Link]:
             parameter=parameter,
             kind=kind,
             features=features,
-            include=options.items_of("id"),
-            by_speed=not options.truth("linear", True),
+            include=include if kind else (),
+            response="level" if options.truth("linear", True) else "motion",
             dead_zone=-idle / (1 - idle) if idle < 0 else 0.0,
             scale=scale,
         )

@@ -72,11 +72,10 @@ def test_each_version_drives_the_same_features_of_the_same_toys(tmp_path, versio
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_text_file_with_its_defaults_and_a_device_that_is_off(tmp_path, encoding):
     done = Import(tmp_path, TEXT, encoding=encoding)
-    edge = "vibrate@Lovense Edge"
-    assert done.driven_by({"OGB/Pen/P/PenOthers": 0.5}) == {"vibrate": 0.25, "stroke": 0.75}
-    assert done.driven_by({"OGB/Socket/Left_Hand/TouchSelf": 0.4})[edge] == 0.5
-    assert done.driven_by({"HeadPat": 0.4})[edge] == 0.5
-    assert "stroke@The Handy" in Bench(done.text).channels
+    assert done.driven_by({"OGB/Pen/P/PenOthers": 0.5}) == {MOTOR_1: 0.25}
+    assert done.driven_by({"OGB/Socket/Left_Hand/TouchSelf": 0.4}) == {MOTOR_1: 0.2, MOTOR_2: 0.5}
+    assert done.driven_by({"HeadPat": 0.4}) == {MOTOR_2: 0.5}
+    assert list(done.settings.devices) == ["Lovense Edge"]
     assert done.settings.vrchat.forward == ("9002", "127.0.0.1:9003")
 
 
@@ -122,31 +121,80 @@ def test_a_thrusting_feature_is_never_assigned_by_an_import(tmp_path):
     assert done.settings.devices["Machine"].features == {} and "follows nothing" in done.skipped
 
 
-def test_without_names_the_links_drive_every_device_and_it_says_so(tmp_path):
-    done = Import(tmp_path, with_links(4, socket_link(4)), history=None)
-    assert done.driven_by({"OGB/Orf/Hip/PenOthers": 0.5}) == {"vibrate": 0.5}
-    assert "every device" in done.skipped
-    assert [device.spec for device in done.settings.devices.values()] == ["buttplug:ws://127.0.0.1:12345"]
+def test_without_names_nothing_is_driven_and_the_missing_file_is_named(tmp_path):
+    with pytest.raises(BadInputError, match=r"together with the backendData\.json"):
+        Import(tmp_path, with_links(4, socket_link(4)), history=None)
 
 
-def test_two_toys_of_one_name_are_kept_apart(tmp_path):
+def test_a_motor_whose_number_is_in_doubt_is_left_out(tmp_path):
+    history = {"deviceHistory": {"intiface.0.1": history_entry("Lovense Edge", "Vibrate")}}
+    with pytest.raises(BadInputError, match="toy or motor is not known"):
+        Import(tmp_path, with_links(4, socket_link(4), output_id="intiface.0.1"), history)
+
+
+def test_two_toys_of_one_name_get_what_they_had_in_common(tmp_path):
     history = {"deviceHistory": {f"intiface.{n}.0": history_entry("Lush", "Vibrate") for n in (2, 10)}}
-    done = Import(tmp_path, with_links(4, socket_link(4), output_id="intiface.10.0"), history)
-    assert list(done.settings.devices) == ["Lush (2)"]
+    document = with_links(4, socket_link(4), output_id="intiface.10.0")
+    halved = socket_link(4, mutators=[{"kind": "scale", "scale": 0.5}])
+    document["outputs"].append({"id": "intiface.2.0", "links": [halved]})
+    done = Import(tmp_path, document, history)
+    assert done.driven_by({"OGB/Orf/Hip/PenOthers": 1.0}) == {
+        "vibrate@Lush/motor1": 0.5,
+        "vibrate@Lush (2)/motor1": 0.5,
+    }
+    assert "cannot be told apart" in done.skipped
 
 
-def test_nothing_that_the_user_has_set_is_changed_and_no_profile_is_written_over(tmp_path):
+def save_settings(folder, text):
+    (folder / "home").mkdir()
+    (folder / "home/settings.toml").write_text(text)
+
+
+def test_the_suffix_is_the_motor_of_a_toy_that_was_paired_but_never_connected(tmp_path):
+    save_settings(tmp_path, '[devices.Edge]\nspec = "buttplug:ws://127.0.0.1:1#Lovense Edge"\n')
+    done = Import(tmp_path, "lovenseedge-0.scale=0\nlovenseedge-1.scale=1", history=None)
+    assert done.driven_by({"OGB/Orf/Hip/PenOthers": 1.0}) == {"vibrate@Edge/motor2": 1.0}
+
+
+def test_a_toy_that_is_not_known_holds_every_device_down_and_it_says_so(tmp_path):
+    done = Import(tmp_path, "all.touchSelf=1\nlovensehush-0.scale=0.2", history=None)
+    assert done.driven_by({"OGB/Socket/Hip/TouchSelf": 1.0})["vibrate"] == 0.2
+    assert "lovensehush-0: no toy of this name" in done.skipped
+
+
+def test_a_type_of_none_links_only_zones(tmp_path):
+    done = Import(tmp_path, "all.type=none", history=None)
+    assert done.driven_by({"OGB/Orf/Hip/PenOthers": 1.0, "OGB/Pen/P/PenOthers": 1.0}) == {}
+    assert done.driven_by({"OGB/Touch/Hip/Others": 0.5})["vibrate"] == 0.5
+
+
+def test_a_toy_that_is_limited_over_bluetooth_is_as_limited_through_intiface(tmp_path):
+    mine = '[devices."Lovense Edge"]\nspec = "ble:AA:BB:CC:DD:EE:FF"\nstrength = 30\n'
+    save_settings(tmp_path, mine + "features.motor2.range = [0.0, 0.5]\n")
+    added = Import(tmp_path, config(4)).settings.devices["Lovense Edge 2"]
+    assert (added.strength, added.features["motor2"].range, added.paired) == (30, (0, 0.5), False)
+    assert "Intiface" not in Import(tmp_path, "all.scale=1", history=None).settings.devices
+
+
+def test_motion_within_the_dead_zone_drives_nothing(tmp_path):
+    mutators = [{"kind": "motionBased"}, {"kind": "deadZone", "level": 0.5}]
+    bench = Bench(Import(tmp_path, with_links(4, socket_link(4, mutators=mutators))).text)
+    levels = [bench.at(n / 50, {"OGB/Orf/Hip/PenOthers": n * 0.08}).channels[MOTOR_1] for n in range(12)]
+    assert not any(levels[:7]) and levels[-1] == pytest.approx(0.8)
+
+
+def test_limits_are_only_narrowed_and_no_profile_is_written_over(tmp_path):
     (tmp_path / "home").mkdir()
     mine = '# Mine\n[avatar_menu]\nlevel = "Own"\n'
     mine += '[devices.Stroker]\nspec = "buttplug:ws://127.0.0.1:1#The Handy"\n'
+    mine += "features.stroke = { range = [0.3, 0.9], speed = 0.5 }\n"
     (tmp_path / "home/settings.toml").write_text(mine)
     first, second = Import(tmp_path, config(4)), Import(tmp_path, config(4))
     assert (first.outcome.path.stem, second.outcome.path.stem) == ("imported", "imported-2")
-    assert first.settings == second.settings and first.settings.avatar_menu.level == "Own"
-    assert first.settings.devices["Stroker"].features == {} and "Stroker/stroke" in first.text
-    assert (
-        "sensa devices limit" in first.skipped and "# Mine" in (tmp_path / "home/settings.toml").read_text()
-    )
+    stroker = first.settings.devices["Stroker"]
+    assert stroker == second.settings.devices["Stroker"] and first.settings.avatar_menu.level == "Own"
+    assert (stroker.features["stroke"].range, stroker.features["stroke"].speed) == ((0.3, 0.6), 0.5)
+    assert "Stroker/stroke" in first.text and "# Mine" in (tmp_path / "home/settings.toml").read_text()
     with pytest.raises(BadInputError, match="already a profile"):
         Import(tmp_path, config(4), name="Default")
 
@@ -179,7 +227,6 @@ REFUSALS = {
     "over the limit": "#" * (files.MAX_FILE_BYTES + 1),
     "holds no OscGoesBrrr setting": "hello",
     'line 2: all.scale must be a number such as 0.5, not "0,5"': "\nall.scale=0,5",
-    "all.type must be all, pen or orf": "all.type=hole",
     "all.penSelf must be true or false": "all.penSelf=maybe",
     f"limit is {MAX_OUTPUTS}": "".join(f"toy{n}.scale=1\n" for n in range(MAX_OUTPUTS + 1)),
 }
@@ -214,7 +261,7 @@ def test_damaged_json_is_refused_or_gives_a_profile_that_is_off_at_rest(version,
 
 KEYS = ["bio.port", "osc.proxy", "maxLevelParam", "vrcConfigDir", "audio"] + [
     f"{device}.{option}"
-    for device in ("all", "the-handy", "unknown")
+    for device in ("all", "thehandy-0", "lovenseedge-1", "unknown")
     for option in ("id", "key", "scale", "idle", "linear", "min", "max", "maxv", "restingTime")
 ]
 WORDS = (

@@ -12,14 +12,15 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_DOWNLOAD_MS);
 }
 
-/** Resolves to a File, or to null if the user chose none. `accept` is like ".toml,.json". */
-export async function pickFile(accept, maxBytes) {
-  const file = await new Promise((resolve) => {
-    const input = h("input", { type: "file", accept, onchange: () => resolve(input.files[0]), oncancel: () => resolve(null) });
+/** Resolves to the Files that the user chose, which may be none. `accept` is like ".toml,.json". */
+export async function pickFiles(accept, maxBytes) {
+  const files = await new Promise((resolve) => {
+    const input = h("input", { type: "file", accept, multiple: true, onchange: () => resolve([...input.files]), oncancel: () => resolve([]) });
     input.click();
   });
-  if (file?.size > maxBytes) throw new ApiError(t("common.too_large", { name: file.name, limit: maxBytes.toLocaleString() }));
-  return file ?? null;
+  const large = files.find((file) => file.size > maxBytes);
+  if (large) throw new ApiError(t("common.too_large", { name: large.name, limit: maxBytes.toLocaleString() }));
+  return files;
 }
 
 /** The bytes as they are, for a command's `bytes` field, so that the program decides the encoding. */

@@ -1,10 +1,10 @@
 // The list of profiles, and what can be done to a whole file.
 
-import { send } from "../../lib/api.js";
+import { ApiError, send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { h, keyedList } from "../../lib/dom.js";
 import { askName, dialog, toast } from "../../lib/feedback.js";
-import { asBase64, download, pickFile } from "../../lib/files.js";
+import { asBase64, download, pickFiles } from "../../lib/files.js";
 import { badge, card, heading, notice } from "../../lib/panels.js";
 import { say, t } from "../../lib/text.js";
 import { drafts } from "./draft.js";
@@ -80,9 +80,15 @@ async function exportFile(name) {
 }
 
 async function upload() {
-  const file = await pickFile(".toml,.json,.txt", MAX_UPLOAD_BYTES);
-  if (!file) return;
-  const { profile, done, skipped } = await send("upload_profile", { file_name: file.name, content: await asBase64(file) });
+  const files = await pickFiles(".toml,.json,.txt", MAX_UPLOAD_BYTES);
+  if (!files.length) return;
+  const history = files.find((each) => /^backendData.*\.json$/i.test(each.name));
+  const [file, ...others] = files.filter((each) => each !== history);
+  if (!file || others.length) throw new ApiError(t("profiles.import_choice"));
+  const fields = { file_name: file.name, content: await asBase64(file) };
+  const { profile, done, skipped } = history && !/\.toml$/i.test(file.name)
+    ? await send("import_upload", { ...fields, history: await asBase64(history) })
+    : await send("upload_profile", fields);
   const title = t("profiles.imported", { name: profile });
   if (!done.length && !skipped.length) toast(title);
   else dialog({ title, body: [done.map((text) => notice(say(text), "good")), skipped.map((text) => notice(say(text), "warn"))] });
