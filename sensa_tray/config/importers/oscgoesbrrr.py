@@ -61,7 +61,7 @@ def import_config(
     _check_size(source, sum(len(output.links) for output in setup.outputs if output.id != DEFAULT_ID))
     history = _read_history(source.with_name(HISTORY_NAME), setup.skipped)
     toys = known_toys(current, seen, history.toys)
-    aims = [aim for aim in assign(setup, history, toys) if aim.output.links]
+    aims = [aim for aim in assign(setup, history, toys) if aim.output.links and aim.channels]
     _check_size(source, sum(len(aim.output.links) for aim in aims))
     profile, general = ProfileText(setup.skipped), SettingsChanges(current, setup)
     devices = DeviceChanges(current, setup, toys, target.stem)

@@ -24,7 +24,7 @@ def is_intiface(spec: str) -> bool:
 
 def known_toys(settings: Settings, seen: Seen | None, listed: Iterable[Toy]) -> list[Toy]:
     saved = {device.spec.strip(): name for name, device in settings.devices.items()}
-    unmet, toys = {toy.name: toy for toy in listed}, []
+    unmet, toys = {toy.name: toy for toy in listed}, list[Toy]()
     offered = [spec for spec in seen.specs() if is_intiface(spec)] if seen else []
     for spec in dict.fromkeys([*saved, *offered]):
         name = spec.partition("#")[2].strip() if is_intiface(spec) else ""
