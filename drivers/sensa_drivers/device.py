@@ -5,7 +5,7 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -119,6 +119,12 @@ class Device:
     def jog(self, values: Values) -> None:
         """Override some features for the next 500 ms."""
         self._feed(Planner.jog, values)
+
+    def ease(self, features: Iterable[str]) -> None:
+        """Say that the next values of these positions do not continue the last ones."""
+        with self._lock:
+            if self._planner is not None:
+                self._planner.ease(features)
 
     def stop(self) -> threading.Event:
         """Stop until the next values. The event is set once the stop is written, or cannot be."""

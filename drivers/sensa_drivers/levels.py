@@ -2,6 +2,7 @@
 
 import math
 
+from sensa_drivers.bounds import Bound
 from sensa_drivers.features import THRUST_RISE_S, Feature, Limits, usable_range
 
 # Keeps a product such as 0.15 * 20 from rounding up to the next step.
@@ -14,16 +15,19 @@ class Level:
         self.sent_step = 0
         self.sent_s = -math.inf
         self._value: float | None = None
+        self._was_driven = False
         self._peak = 0.0
         self._risen = 0.0
         self._risen_s = 0.0
         # When the last write that may be all of a tap was made.
         self._tapped_s = -math.inf
+        # A higher floor is stronger too.
+        self.bounds = self._floor, self._ceiling = Bound(0.0), Bound(0.0)
         self.set_limits(limits)
 
     def set_limits(self, limits: Limits) -> None:
-        self._low, self._high = usable_range(self.feature, limits)
-        self._top_step = max(1, math.floor(self._high * self.feature.steps + ROUNDING_SLACK))
+        for bound, value in zip(self.bounds, usable_range(self.feature, limits), strict=True):
+            bound.set(value, at_once=not self._was_driven)
         self._rise_s = max(limits.rise_s, THRUST_RISE_S if self.feature.thrusts else 0.0)
 
     def follow(self, value: float | None, now_s: float) -> None:
@@ -32,6 +36,7 @@ class Level:
         else:
             self._risen = value or 0.0
         self._value = value
+        self._was_driven = self._was_driven or value is not None
         # Losing the value is a stop, which outranks a tap that has not been written yet.
         self._peak = 0.0 if value is None else max(self._peak, value)
 
@@ -77,7 +82,9 @@ class Level:
         return min(value, self._risen + value * (now_s - self._risen_s) / self._rise_s)
 
     def _step_of(self, value: float, *, on: bool = False) -> int:
-        if (value <= 0 and not on) or self._high <= 0:
+        high, steps = self._ceiling.value, self.feature.steps
+        if (value <= 0 and not on) or high <= 0:
             return 0
-        power = self._low + value * (self._high - self._low)
-        return min(self._top_step, max(1, math.ceil(power * self.feature.steps - ROUNDING_SLACK)))
+        low = min(self._floor.value, high)
+        step = math.ceil((low + value * (high - low)) * steps - ROUNDING_SLACK)
+        return max(1, min(step, math.floor(high * steps + ROUNDING_SLACK)))

@@ -5,7 +5,7 @@ call renews; when it runs out, the device stops.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from sensa_drivers.features import Description, Feature, Kind, Limits, default_limits
@@ -14,6 +14,7 @@ from sensa_drivers.link import Write
 from sensa_drivers.positions import Position
 
 LEASE_S = 0.5
+_WIDENING_TICK_S = 0.02
 
 Values = Mapping[str, float | None]
 
@@ -51,12 +52,15 @@ class Planner:
         self._stop_wanted = True
         self._next_slot_s = -math.inf
         self._written_s = -math.inf
+        self._widen_s = math.inf
         # True from when a lease runs out until it is next renewed.
         self.lease_expired = False
 
     def set_limits(self, limits: Mapping[str, Limits]) -> None:
+        """What is narrowed applies at once. What is widened ramps in, from the next `take`."""
         for part in self._parts.values():
             part.set_limits(_limits_of(part.feature, limits))
+        self._widen_s = -math.inf
 
     def drive(self, values: Values, now_s: float) -> None:
         """Take the newest values. A feature that is left out has none."""
@@ -70,6 +74,11 @@ class Planner:
         """Override some features, under a lease of their own."""
         self._expire(now_s)
         self._set_jogs(self._known(values), now_s)
+
+    def ease(self, features: Iterable[str]) -> None:
+        """The next values of these positions do not continue the last ones."""
+        for name in self._positions.keys() & features:
+            self._positions[name].ease()
 
     def halt(self, now_s: float) -> None:
         """Discard all that is pending, and stop the device."""
@@ -85,7 +94,7 @@ class Planner:
             return -math.inf
         timing = self._timing
         paced_s = self._written_s + timing.keep_alive_s if timing.keep_alive_s < math.inf else math.inf
-        due_s = min(self._lease_end_s, self._jog_end_s)
+        due_s = min(self._lease_end_s, self._jog_end_s, self._widen_s)
         for level in self._levels.values():
             due_s = min(due_s, level.off_due_s(timing.gap_s))
             if level.rises_at_once:
@@ -102,6 +111,8 @@ class Planner:
     def take(self, now_s: float) -> Write | Stop | None:
         """What must be written now. It counts as written."""
         self._expire(now_s)
+        if now_s >= self._widen_s:
+            self._widen(now_s)
         if self._stop_wanted:
             self._stop_wanted = False
             self._written_s = now_s
@@ -160,6 +171,12 @@ class Planner:
             for name, part in self._parts.items()
         }
 
+    def _widen(self, now_s: float) -> None:
+        bounds = [bound for part in self._parts.values() for bound in part.bounds]
+        for bound in bounds:
+            bound.advance(now_s)
+        self._widen_s = now_s + _WIDENING_TICK_S if any(bound.is_widening for bound in bounds) else math.inf
+
     def _is_thrusting(self) -> bool:
         """Where a device has both, one motor does both, so positions give way to a thrust speed."""
         return bool(self._thrusts) and any(level.sent_step for level in self._thrusts)
@@ -174,6 +191,7 @@ class Planner:
     def _set_jogs(self, jogs: dict[str, float], now_s: float) -> None:
         before, self._jogs = self._jogs, jogs
         self._jog_end_s = now_s + LEASE_S if jogs else math.inf
+        self.ease(before.keys() ^ jogs.keys())
         self._follow(before, jogs, now_s)
 
     def _follow(self, before: dict[str, float], after: dict[str, float], now_s: float) -> None:

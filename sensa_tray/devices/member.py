@@ -11,10 +11,10 @@ from sensa_tray.config.device_settings import DeviceSettings
 from sensa_tray.config.schema import folded
 from sensa_tray.devices import wiring
 from sensa_tray.errors import BadInputError
-from sensa_tray.motion.channels import Route
 from sensa_tray.signals.spec import suggestion
 
 RESCUE_S = 30.0
+from sensa_tray.motion.channels import Route
 
 
 class Entry(NamedTuple):
@@ -46,6 +46,7 @@ class Member:
         self.entry = entry
         self.description = known
         self.wanted = False
+        self._origins: wiring.Origins = {}
         # When a test or a jog last asked for it.
         self.asked_s = -math.inf
         # One that a killed run left on is connected without input, just long enough to be stopped.
@@ -138,6 +139,9 @@ class Member:
             self._aimed_at_as = {*former_names, entry.name, str(entry.spec)}
             sources = wiring.sources_of(self._aimed_at_as, features, entry.settings, values.keys())
             self._routed = (wired, frozenset(values), sources)
+        before, self._origins = self._origins, wiring.position_origins(sources, values)
+        if before != self._origins:
+            self.device.ease([name for name in before if before[name] != self._origins.get(name)])
         self.device.drive(wiring.read_sources(sources, values))
 
     def _on_change(self) -> None:

@@ -9,6 +9,7 @@ from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
 from sensa_tray.motion.channels import POSITION_CHANNELS, Route
 
 RouteValues = Mapping[Route, float | None]
+Origins = dict[str, Route]
 
 
 class Source(NamedTuple):
@@ -75,6 +76,17 @@ def sources_of(
         if chosen:
             sources.append(Source(feature.name, feature.kind is Kind.LEVEL, tuple(chosen)))
     return tuple(sources)
+
+
+def position_origins(sources: Iterable[Source], values: RouteValues) -> Origins:
+    """The route that each position follows just now."""
+    return {
+        feature: route
+        for feature, is_level, routes in sources
+        if not is_level
+        for route in reversed(routes)
+        if values[route] is not None
+    }
 
 
 def read_sources(sources: Iterable[Source], values: RouteValues) -> dict[str, float]:

@@ -23,6 +23,11 @@ class Mapping(Node):
         self.spatial = any(node.spatial for node in self.inputs)
         self.value: float | None = None
         self.reason = ""
+        # Where its smoothing is heading.
+        self.goal = 0.0
+        # Rises whenever its value does not continue the one before.
+        self.breaks = 0
+        self._signal_breaks = 0
         # Set by its channel's mixer, and given each new value.
         self.offer: Callable[[float | None], None] = lambda value: None
         self._curve = curve
@@ -38,6 +43,7 @@ class Mapping(Node):
         # No smoothing across a gap: a level starts again from off, a position from where it was left.
         self._slew.rest_at(0.0 if self._drives_level else self._slew.value)
         self._idle_from_s = -NEVER
+        self.breaks += 1
         if self._predictor:
             self._predictor.reset()
 
@@ -51,7 +57,11 @@ class Mapping(Node):
         self.value = None if self.reason or reading is None else self._follow(reading, now_s)
         if self.value is None:
             self.reset()
-        if self.value == before:
+        broke = reading is not None and reading.breaks != self._signal_breaks
+        if reading and broke:
+            self._signal_breaks = reading.breaks
+            self.breaks += 1
+        if self.value == before and not broke:
             return False
         self.offer(self.value)
         return True
@@ -78,6 +88,7 @@ class Mapping(Node):
             share = spec.calibrated(guess) if share or not self._drives_level else 0.0
         low, high = spec.output
         target = low + self._curve(share) * (high - low) if share or not self._drives_level else 0.0
+        self.goal = target
         value = self._slew.follow(target, now_s)
         if self._slew.moving or (self._predictor and self._predictor.moving):
             self.wake_s = min(self.wake_s, now_s + TICK_S)

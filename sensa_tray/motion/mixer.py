@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from sensa_tray.motion.channels import Route
+from sensa_tray.motion.easing import Easing
 from sensa_tray.motion.mapping import Mapping
 from sensa_tray.motion.offers import Offers
 from sensa_tray.motion.permit import Permit
-from sensa_tray.signals.node import Node
+from sensa_tray.signals.node import NEVER, TICK_S, Node
 
 
 class Channels:
@@ -20,7 +21,11 @@ class Channels:
 
 
 class Mixer(Node):
-    """The largest level wins; of positions, the first that has a value."""
+    """The largest level wins; of positions, the first that has a value.
+
+    A position eases whenever its origin changes: the mapping, that mapping's `breaks`, or the intensity.
+    One that comes back after having no value is eased by each driver, which knows where its device is.
+    """
 
     def __init__(self, mappings: Sequence[Mapping], permit: Permit, channels: Channels) -> None:
         self.inputs = self.mappings = mappings
@@ -32,21 +37,55 @@ class Mixer(Node):
         self._permit = permit
         self._channels = channels
         channels.values[self.route] = None
+        self._origin: tuple[int, int, float] | None = None
+        self._easing: Easing | None = None
+        self._last_position = 0.0
+        self._lost_s = -NEVER
 
     @property
     def reason(self) -> str:
         return "; ".join(dict.fromkeys(mapping.reason for mapping in self.mappings if mapping.reason))
 
     def update(self, now_s: float) -> bool:
-        value = self._offers.largest() if self._is_level else self._offers.first()
-        channels, intensity = self._channels, self._permit.intensity
+        value = self._level() if self._is_level else self._position(now_s)
+        channels = self._channels
         if value is None:
             channels.live.discard(self.route)
         else:
-            # Less intensity shortens a stroke about its middle.
-            value = value * intensity if self._is_level else value * intensity + (1 - intensity) / 2
             channels.live.add(self.route)
         if value != channels.values[self.route]:
             channels.values[self.route] = value
             channels.changed = True
         return False
+
+    def _level(self) -> float | None:
+        value = self._offers.largest()
+        return None if value is None else value * self._permit.intensity
+
+    def _position(self, now_s: float) -> float | None:
+        number, value = self._offers.first_number, self._offers.first()
+        had_value = self.route in self._channels.live
+        self.wake_s = NEVER
+        if number is None or value is None:
+            if had_value:
+                self._origin, self._easing, self._lost_s = None, None, now_s
+            return None
+        mapping, intensity = self.mappings[number], self._permit.intensity
+        # Less intensity shortens a stroke about its middle.
+        margin = (1 - intensity) / 2
+        value, goal = value * intensity + margin, mapping.goal * intensity + margin
+        origin = number, mapping.breaks, intensity
+        if origin != self._origin:
+            self._origin = origin
+            # No driver sees a gap that began within this step.
+            start = self._last_position if had_value or now_s == self._lost_s else value
+            self._easing = self._easing or Easing(start)
+            self._easing.restart(value, goal)
+        if self._easing:
+            value = self._easing.follow(value, goal, now_s)
+            if self._easing.is_over:
+                self._easing = None
+            else:
+                self.wake_s = now_s + TICK_S
+        self._last_position = value
+        return value

@@ -26,5 +26,9 @@ class Offers:
             return max(self._above_zero.values())
         return 0.0 if self._values else None
 
+    @property
+    def first_number(self) -> int | None:
+        return self._first
+
     def first(self) -> float | None:
         return None if self._first is None else self._values[self._first]

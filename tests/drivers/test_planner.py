@@ -27,6 +27,7 @@ class Wire:
 
     def __init__(self, timing=SERIAL, features=FEATURES, **limits):
         self.planner = Planner(Description("Test", features, timing), limits)
+        self.timing = timing
         self.now_s = 0.0
         self.orders = []
         self.wait(0)
@@ -186,11 +187,9 @@ def test_a_jog_does_not_keep_the_engines_values_alive():
     assert wire.planner.outputs()["motor1"] == 0
 
 
-def test_the_first_move_takes_a_second_and_runs_alone():
-    wire = Wire().drive(stroke=1).hold(1.5, stroke=0, motor1=1)
-    (_, first), (second_s, _), *_ = wire.moves()
-    assert first == Move(8000, 1000)
-    assert second_s == pytest.approx(1)
+def test_the_first_move_takes_a_second_and_holds_up_no_level():
+    wire = Wire().hold(1.5, stroke=1, motor1=1)
+    assert wire.moves() == [(0, Move(8000, 1000))]
     assert wire.levels() == [(0, 20)]
 
 
@@ -233,10 +232,10 @@ def test_a_long_move_is_cut_into_segments_at_the_speed_limit(timing):
     assert max(wire.speeds(2000)) <= 2 + 1e-9
 
 
-@pytest.mark.parametrize(("gap_s", "speed"), [(0.5, 2), (1.0, 1)])
-def test_after_a_second_without_a_value_a_position_eases_in(gap_s, speed):
+@pytest.mark.parametrize("gap_s", [0, 0.5, 1.0])
+def test_after_any_time_without_a_value_a_position_eases_in(gap_s):
     wire = Wire().settled_at(0).drive().wait(gap_s + 0.001).hold(0.9, stroke=1)
-    assert max(wire.speeds(2000)) == pytest.approx(speed, rel=0.03)
+    assert max(wire.speeds(2000)) == pytest.approx(1, rel=0.03)
 
 
 def test_a_position_without_a_value_gets_no_more_moves():

@@ -91,7 +91,8 @@ def test_what_ends_it(bench, events):
 
 @pytest.mark.parametrize("event", [AvatarChange("game", "mine"), Reload(keep_activation=True)])
 def test_a_world_change_or_an_own_edit_keeps_it(bench, event):
-    assert bench.at(0.05, None, event).at(20, anchors(0.2, 1)).channels["stroke"] == pytest.approx(0.2)
+    bench.at(0.05, None, event).idle_until(20)
+    assert bench.at(20, anchors(0.2, 1)).channels["stroke"] == pytest.approx(0.2)
 
 
 def test_a_minute_without_input_ends_it(bench):

@@ -105,7 +105,7 @@ def test_the_largest_level_and_the_first_position_win():
     rows = [mapping("", channel, signal) for channel in ("vibrate", "stroke") for signal in "ab"]
     bench = bench_of(*rows).at(0, {"b": 0.7})
     assert bench.channels == {"vibrate": 0.7, "stroke": 0.7}
-    assert bench.at(0.1, {"a": 0.2}).channels == {"vibrate": 0.7, "stroke": 0.2}
+    assert bench.at(0.1, {"a": 0.2}).idle_until(1.2).channels == {"vibrate": 0.7, "stroke": 0.2}
 
 
 def test_a_mapping_aimed_at_a_device_has_a_route_of_its_own():

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from sensa_tray.signals.contest import UNHEARD, Contest
-from sensa_tray.signals.node import Reading, Signal
+from sensa_tray.signals.node import Signal
 from sensa_tray.signals.ogb.names import KINDS, FeatureName, PartName
 from sensa_tray.signals.ogb.parts import Part, Parts
 from sensa_tray.signals.patterns import canonical
@@ -83,7 +83,7 @@ class OgbSignal(Signal):
             # The game sends no value that has never left 0.
             live = next((p for p, chosen in self._chosen.items() if chosen and p.body.source.alive), None)
             if live:
-                reading, reason = Reading(0.0, now_s, live.body.source.name), ""
+                reading, reason = self._contest.unheard_rest(live.body.source, now_s), ""
         self.wake_s = min([self._contest.wake_s, *self._moving.values()])
         return self.publish(reading, reason)
 
