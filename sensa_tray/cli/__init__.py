@@ -2,6 +2,10 @@
 
 import os
 import sys
+import time
+
+# A stop that is made after this outranks whatever this command would start.
+LAUNCHED_S = time.perf_counter()
 
 
 def main() -> int:

@@ -73,7 +73,7 @@ def started(home: Home, options: Options) -> Iterator[Runtime]:
 
         def end(number: int, frame: object) -> None:
             # On another thread: the one that was interrupted may hold the event's own lock.
-            threading.Thread(target=runtime.done.set).start()
+            threading.Thread(target=runtime.quit).start()
 
         for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
             if hasattr(signal, name):

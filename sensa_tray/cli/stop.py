@@ -1,38 +1,51 @@
 """`sensa stop`, with as few imports as can be."""
 
 import contextlib
+import threading
 
 from sensa_tray.cli.console import echo
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
 from sensa_tray.control.client import Client, NoAnswerError, NotRunningError
+from sensa_tray.errors import SensaError
 
 _ANSWER_WAIT_S = 3.0
+# A program that is starting, or whose server is held up, still watches the saved stop.
+_SAVE_AFTER_S = 0.2
 _REASON = "a stop command"
 
 
 def stop_now() -> None:
     home = Home()
-    try:
-        Client(home).send(b'{"command": "stop"}', _ANSWER_WAIT_S)
-    except (NoAnswerError, NotRunningError) as error:
-        # A program that is starting, or whose server has failed, still watches the saved stop.
-        if isinstance(error, NotRunningError) and not _is_locked(home):
-            raise
+
+    def try_to_save() -> None:
         with contextlib.suppress(OSError):
             SavedStop(home).save(_REASON)
-            echo("The stop is saved, but it was not confirmed.", error=True)
+
+    timer = threading.Timer(_SAVE_AFTER_S, try_to_save)
+    timer.start()
+    try:
+        Client(home).send(b'{"command": "stop"}', _ANSWER_WAIT_S)
+    except SensaError as error:
+        _save(home)
+        if isinstance(error, NotRunningError):
+            raise SensaError(
+                "Sensa Tray is not running, or not ready to answer. "
+                "The stop is saved, and holds until you resume."
+            ) from error
+        echo("The stop is saved, but it was not confirmed.", error=True)
         raise NoAnswerError from error
+    finally:
+        timer.cancel()
+        timer.join()
     echo("Stopped. To go on, run: sensa resume")
 
 
-def _is_locked(home: Home) -> bool:
-    import filelock
-
-    if not home.instance_lock.exists():
-        return False
+def _save(home: Home) -> None:
     try:
-        with filelock.FileLock(home.instance_lock, timeout=0):
-            return False
+        SavedStop(home).save(_REASON)
     except OSError as error:
-        return isinstance(error, filelock.Timeout)
+        raise SensaError(
+            f"Sensa Tray does not answer, and the stop could not be saved ({error.strerror}). "
+            "Switch your devices off."
+        ) from error

@@ -6,6 +6,7 @@ from typing import Any
 import click
 import msgspec
 
+from sensa_tray.cli import LAUNCHED_S
 from sensa_tray.cli.console import echo
 from sensa_tray.config.home import Home
 from sensa_tray.control.client import Client, NotRunningError
@@ -18,7 +19,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 
 def send(command: Command) -> Any:
     """The result comes as plain JSON values."""
-    return Client(Home()).send(msgspec.json.encode(command))
+    return Client(Home()).send(msgspec.json.encode(command.asked_at(LAUNCHED_S)))
 
 
 def status() -> dict[str, Any]:

@@ -5,6 +5,8 @@ renaming a spare that was written earlier, which needs no free space.
 """
 
 import contextlib
+import time
+from pathlib import Path
 
 from sensa_tray.config.home import Home
 
@@ -27,6 +29,16 @@ class SavedStop:
             return _UNKNOWN_REASON
         return reason if reason and reason.isprintable() else _UNKNOWN_REASON
 
+    def stamp(self) -> object:
+        """Differs after each save. None if output was not stopped."""
+        return _stamp(self._latch)
+
+    def age_s(self) -> float:
+        try:
+            return max(time.time() - self._latch.stat().st_mtime, 0.0)
+        except OSError:
+            return 0.0
+
     def prepare(self) -> None:
         with contextlib.suppress(OSError):
             self._latch.parent.mkdir(parents=True, exist_ok=True)
@@ -44,11 +56,23 @@ class SavedStop:
             file.write(reason + "\n")
             file.truncate()
 
-    def clear(self) -> None:
-        """Raises OSError if the next start will be stopped again."""
+    def clear(self) -> object:
+        """Returns the stamp of what it removed. Raises OSError if the next start will be stopped again."""
         try:
             self._latch.replace(self._spare)
+            return _stamp(self._spare)
         except FileNotFoundError:
             self.prepare()
         except OSError:
             (self._latch.rmdir if self._latch.is_dir() else self._latch.unlink)()
+        return None
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        return error.errno
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -2,6 +2,8 @@
 
 import asyncio
 import hmac
+import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,7 +11,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from sensa_tray.control.commands import Command, Stop
+from sensa_tray.control.commands import Command, Start
 from sensa_tray.control.controller import Controller
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.signals.spec import suggestion
@@ -17,12 +19,13 @@ from sensa_tray.signals.spec import suggestion
 MAX_REQUEST_BYTES = 2_000_000
 # Files that are the same for everyone and hold no data, so they need no token.
 STATIC_PREFIX = "/static/"
+_WORKERS = {"stop": 64, "start": 8, "status": 4, "other": 8}
 
 
 def make_app(controller: Controller, port: int, token: str) -> web.Application:
     hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
-    # A stop never waits for a worker that another command is using.
-    stoppers, workers = ThreadPoolExecutor(4, "stop"), ThreadPoolExecutor(8, "command")
+    # The event loop only hands work over, so that a stop waits for no snapshot, file or other command.
+    pools = {lane: ThreadPoolExecutor(workers, lane) for lane, workers in _WORKERS.items()}
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -44,16 +47,18 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
             return _json({"error": f"The request is over the limit of {MAX_REQUEST_BYTES:,} bytes."}, 413)
 
     async def status(request: web.Request) -> web.Response:
-        return _json(controller.snapshot())
+        return _json(await asyncio.wrap_future(pools["status"].submit(controller.snapshot)))
 
     async def command(request: web.Request) -> web.Response:
-        decoded = decode_command(await request.read())
-        pool = stoppers if isinstance(decoded, Stop) else workers
-        result = await asyncio.get_running_loop().run_in_executor(pool, controller.send, decoded)
+        asked_s, arrived_s = controller.moment_s(), time.perf_counter()
+        decoded = decode_command(await request.read()).asked_at(asked_s)
+        if isinstance(decoded, Start) and decoded.seen is not None:
+            decoded.seen = min(decoded.seen, arrived_s)
+        result = await asyncio.wrap_future(pools[decoded.lane].submit(controller.send, decoded))
         return _json({"result": result})
 
     async def end_workers(app: web.Application) -> None:
-        for pool in (stoppers, workers):
+        for pool in pools.values():
             pool.shutdown(wait=False, cancel_futures=True)
 
     app = web.Application(middlewares=[guard], client_max_size=MAX_REQUEST_BYTES)
@@ -63,7 +68,7 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
 
 
 def decode_command(body: bytes) -> Command:
-    kinds = {str(kind.__struct_config__.tag): kind for kind in Command.__subclasses__()}
+    kinds = {str(kind.__struct_config__.tag): kind for kind in _kinds_of(Command) if kind is not Start}
     try:
         name = str(msgspec.json.decode(body, type=dict[str, Any]).get("command"))
         if name not in kinds:
@@ -71,6 +76,12 @@ def decode_command(body: bytes) -> Command:
         return msgspec.json.decode(body, type=kinds[name])
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise BadInputError(f'Not a command: {error}. Send JSON such as {{"command": "stop"}}.') from error
+
+
+def _kinds_of(base: type[Command]) -> Iterator[type[Command]]:
+    for kind in base.__subclasses__():
+        yield kind
+        yield from _kinds_of(kind)
 
 
 def _json(body: object, status: int = 200) -> web.Response:

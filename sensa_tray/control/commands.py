@@ -1,9 +1,9 @@
 """What a face can ask for. Commands of one part of the program are in that part's module, beside this one."""
 
 import re
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 
 def _snake_case(class_name: str) -> str:
@@ -13,27 +13,50 @@ def _snake_case(class_name: str) -> str:
 class Command(Struct, tag_field="command", tag=_snake_case, forbid_unknown_fields=True):
     """On the wire, UseProfile("gentle") is {"command": "use_profile", "name": "gentle"}."""
 
+    # Over the API, a command waits for a worker only behind others of its own lane.
+    lane: ClassVar[Literal["stop", "start", "other"]] = "other"
+
+    def asked_at(self, moment_s: float) -> Self:
+        """The command as it should be sent on, by whoever takes it from the user at that moment."""
+        return self
+
+
+class Start(Command, kw_only=True):
+    """Base of the commands that can set a device going. A stop made after `seen` refuses them."""
+
+    # The status's `stop_id`, or the `time.perf_counter` at which the user asked.
+    seen: float | None = None
+
+    @property
+    def starts_output(self) -> bool:
+        return True
+
+    def asked_at(self, moment_s: float) -> Self:
+        return self if self.seen is not None else structs.replace(self, seen=moment_s)
+
 
 class Stop(Command):
     """The emergency stop. `reason` completes "Stopped by ..."."""
 
+    lane = "stop"
+
     reason: str = "a stop command"
 
 
-class Resume(Command):
-    pass
+class Resume(Start):
+    lane = "start"
 
 
-class Activate(Command):
-    pass
+class Activate(Start):
+    lane = "start"
 
 
 class Deactivate(Command):
-    pass
+    lane = "stop"
 
 
 class Quit(Command):
-    pass
+    lane = "stop"
 
 
 class UseProfile(Command):
@@ -44,6 +67,8 @@ class UseProfile(Command):
 
 class Suspend(Command):
     """The computer sleeps or the user logs off. Returns when the devices have been told to stop."""
+
+    lane = "stop"
 
 
 class Wake(Command):

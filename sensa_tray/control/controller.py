@@ -7,7 +7,7 @@ from sensa_tray.control.snapshot import Snapshot
 
 
 class Controller(Protocol):
-    """Both calls are safe from any thread, and neither waits for the engine."""
+    """Every call is safe from any thread."""
 
     def send(self, command: Command) -> Any:
         """Carry the command out on the caller's thread and return its result. Raises SensaError.
@@ -16,3 +16,6 @@ class Controller(Protocol):
         """
 
     def snapshot(self) -> Snapshot: ...
+
+    def moment_s(self) -> float:
+        """For `Command.asked_at`: the earliest time at which what is arriving now may have been asked for."""

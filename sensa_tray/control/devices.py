@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import UNSET, Struct, UnsetType, field
 
-from sensa_tray.control.commands import Command
+from sensa_tray.control.commands import Command, Start
 
 if TYPE_CHECKING:
     from sensa_tray.control.snapshot import Snapshot
@@ -151,22 +151,29 @@ class ConfigureDevice(Command):
     options: dict[str, str] = field(default_factory=dict)
 
 
-class RunDeviceTest(Command):
+class RunDeviceTest(Start):
     """Connects if need be, runs a gentle test for a few seconds, and then returns a sentence."""
 
     name: str
     feature: str = ""
 
 
-class JogDevice(Command):
+class JogDevice(Start):
     """Holds a feature at a value, within its limits, for 500 ms; repeat it to go on. None lets go.
 
-    The first jog of a released device connects it, and does nothing else.
+    The first jog of a released device connects it, and does nothing else. Once a stop or a pause has ended
+    a jog, it is refused until it has been let go.
     """
+
+    lane = "start"
 
     name: str
     feature: str
     value: float | None
+
+    @property
+    def starts_output(self) -> bool:
+        return self.value is not None
 
 
 class LimitDevice(Command):

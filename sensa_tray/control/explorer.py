@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from sensa_tray.control.commands import Command
+from sensa_tray.control.commands import Command, Start
 
 MAX_WAYPOINTS = 1000
 MAX_DRAWN_S = 60
@@ -50,7 +50,7 @@ class SurveyScene(Command):
     rows: Count
 
 
-class PlayScene(Command):
+class PlayScene(Start):
     """Feeds the scene to the live engine."""
 
     session: Session
@@ -59,6 +59,8 @@ class PlayScene(Command):
 
 class EndScene(Command):
     """Ends whichever scene is playing."""
+
+    lane = "stop"
 
 
 class ExportScene(Command):

@@ -104,6 +104,6 @@ class ControlServer:
 
     async def _keep_published(self) -> None:
         while not self._closing.is_set():
-            self._publish_address()
+            await asyncio.to_thread(self._publish_address)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), _ADDRESS_CHECK_S)

@@ -54,6 +54,8 @@ class Snapshot(Struct, kw_only=True):
     summary: str = ""
     stopped: bool = False
     stop_reason: str = ""
+    # Changes with every stop, hold and deactivation. See `Start.seen`.
+    stop_id: float = 0.0
     paused: list[str] = field(default_factory=list)
     hearing: bool = False
     intensity: float = 1.0

@@ -27,7 +27,10 @@ class Actions:
         return partial(self.start, work)
 
     def sending(self, command: Command) -> Action:
-        return self.doing(partial(self.controller.send, command))
+        def send() -> None:
+            self.start(partial(self.controller.send, command.asked_at(self.controller.moment_s())))
+
+        return send
 
     def setting(self, key: str, value: object) -> Action:
         return self.doing(partial(self.save, key, value))

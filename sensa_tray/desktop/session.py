@@ -8,7 +8,7 @@ import threading
 import time
 from typing import TYPE_CHECKING, Literal
 
-from sensa_tray.control.commands import ReportNoDisplay, ReportProblem, Stop
+from sensa_tray.control.commands import Quit, ReportNoDisplay, ReportProblem, Stop
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.desktop import sounds
@@ -32,7 +32,10 @@ BUSY_REFRESH_S, IDLE_REFRESH_S = 0.2, 0.5
 def run(controller: Controller, done: threading.Event, *, headless: bool) -> None:
     """Call it on the main thread. It returns when `done` is set."""
     with contextlib.ExitStack() as cleanup:
-        Session(controller, cleanup, headless=headless).refresh_until(done)
+        session = Session(controller, cleanup, headless=headless)
+        # However this ends, devices stop before the tray and the stop key go.
+        cleanup.callback(controller.send, Quit())
+        session.refresh_until(done)
 
 
 class Session:

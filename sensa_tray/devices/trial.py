@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 from sensa_drivers import Feature, Kind, State
 from sensa_drivers.positions import SOFT_START_S
@@ -21,15 +22,18 @@ TEST_LEVEL = 0.25
 # As a share of the feature's range, to each side of its middle.
 TEST_SWING = 0.15
 SWING_S = 1.6
+# A jog that has not been repeated for this long is over, as it is in the driver.
+JOG_GAP_S = 0.5
 
 
-def connect(roster: Roster, member: Member) -> list[Member]:
-    """Wait until it is connected. For a server, returns its devices."""
+def connect(roster: Roster, member: Member, check: Callable[[], None] = lambda: None) -> list[Member]:
+    """Wait until it is connected, unless `check` raises. For a server, returns its devices."""
     roster.ask_for(member)
     member.retry()
     started_s, fault_since_s = time.perf_counter(), math.inf
     while True:
         roster.refresh()
+        check()
         group = roster.toys_of(member) if member.entry.spec.is_server else [member]
         if connected := [each for each in group if each.is_connected]:
             return connected
@@ -54,26 +58,63 @@ def fault_of(roster: Roster, member: Member) -> str:
 
 def run_test(roster: Roster, member: Member, feature_name: str) -> str:
     """Each level in turn for a moment at a quarter power, then the positions, slowly and not far."""
-    if roster.latch.is_set:
+    if roster.latch.is_closed:
         raise _stopped()
-    return " ".join(_test_one(roster, each, feature_name) for each in connect(roster, member))
+    # From now, not from when it is connected: a stop during the wait cancels the test.
+    run = _Run(roster, member)
+    return " ".join(_test_one(run, each, feature_name) for each in connect(roster, member, run.check))
 
 
-def jog(roster: Roster, member: Member, feature_name: str, value: float | None) -> None:
-    if value is None:
-        if member.device is not None:
-            member.device.jog({})
-        return
-    if not 0 <= value <= 1:
-        raise BadInputError("A jog takes a value from 0 to 1.")
-    if roster.latch.is_set:
-        raise _stopped()
-    roster.ask_for(member)
-    if member.device is not None and member.is_connected:
-        member.device.jog({_assigned(member, member.feature(feature_name)).name: value})
+class Jogs:
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._runs: WeakKeyDictionary[Member, tuple[tuple[int, int], float]] = WeakKeyDictionary()
+
+    def jog(self, member: Member, feature_name: str, value: float | None) -> None:
+        roster = self._roster
+        if value is None:
+            self._runs.pop(member, None)
+            if member.device is not None:
+                member.device.jog({})
+            return
+        if not 0 <= value <= 1:
+            raise BadInputError("A jog takes a value from 0 to 1.")
+        now_s = roster.clock()
+        stops, last_s = self._runs.get(member, ((0, 0), -math.inf))
+        if now_s - last_s > JOG_GAP_S:
+            stops = _stops_of(roster, member)
+        if roster.latch.is_closed:
+            if now_s - last_s <= JOG_GAP_S:
+                self._runs[member] = stops, now_s
+            raise _stopped()
+        self._runs[member] = stops, now_s
+        if stops == _stops_of(roster, member):
+            roster.ask_for(member)
+            if member.device is not None and member.is_connected:
+                member.device.jog({_assigned(member, member.feature(feature_name)).name: value})
+        if stops != _stops_of(roster, member):
+            if member.device is not None:
+                member.device.jog({})
+            raise SensaError(f"The jog of {member.name} was stopped. Let go, and begin again.")
 
 
-def _test_one(roster: Roster, member: Member, feature_name: str) -> str:
+class _Run:
+    """One test, which the first stop, hold or pause after its beginning ends."""
+
+    def __init__(self, roster: Roster, member: Member) -> None:
+        self.roster, self._member = roster, member
+        self._stops = _stops_of(roster, member)
+
+    def check(self) -> None:
+        if self._stops != _stops_of(self.roster, self._member):
+            raise SensaError(f"The test of {self._member.name} was stopped.")
+
+
+def _stops_of(roster: Roster, member: Member) -> tuple[int, int]:
+    return roster.latch.count, member.interruptions
+
+
+def _test_one(run: _Run, member: Member, feature_name: str) -> str:
     settings = member.entry.settings
     if feature_name:
         features = [_assigned(member, member.feature(feature_name))]
@@ -89,7 +130,7 @@ def _test_one(roster: Roster, member: Member, feature_name: str) -> str:
     if not member.testing.acquire(blocking=False):
         raise SensaError(f"{member.name} is already being tested.")
     try:
-        _play_features(_Player(roster, member), features)
+        _play_features(_Player(run, member), features)
     finally:
         if member.device is not None:
             member.device.stop().wait(1.0)
@@ -108,18 +149,18 @@ def _play_features(player: "_Player", features: list[Feature]) -> None:
 
 
 class _Player:
-    def __init__(self, roster: Roster, member: Member) -> None:
-        self._roster, self._member = roster, member
-        self._stops = (roster.latch.count, member.interruptions)
+    def __init__(self, run: _Run, member: Member) -> None:
+        self._run, self._roster, self._member = run, run.roster, member
 
     def play(self, feature: Feature, duration_s: float, value_at: Callable[[float], float]) -> None:
-        member, latch, started_s = self._member, self._roster.latch, time.perf_counter()
+        member, started_s = self._member, time.perf_counter()
         while (at_s := time.perf_counter() - started_s) < duration_s:
-            if latch.is_set or self._stops != (latch.count, member.interruptions):
-                raise SensaError(f"The test of {member.name} was stopped.")
+            self._run.check()
             if member.device is None or not member.is_connected:
                 raise SensaError(f"{member.name}: {fault_of(self._roster, member) or 'It was disconnected.'}")
             member.device.jog({feature.name: value_at(at_s)})
+            # Again, in case a pause stopped the device just before that value reached it.
+            self._run.check()
             time.sleep(STEP_S)
 
 

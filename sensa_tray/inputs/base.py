@@ -1,5 +1,6 @@
 """What the engine's thread needs of an input."""
 
+import math
 import socket
 from collections.abc import Sequence
 
@@ -12,10 +13,13 @@ class PolledInput:
     Inputs with a thread of their own are simpler: they post their events to the engine loop.
     """
 
+    # `drain` is called by this time even if nothing has arrived.
+    due_s = math.inf
+
     def sockets(self) -> Sequence[socket.socket]:
         """Wake the engine when one of these is readable. Asked before every wait."""
         raise NotImplementedError
 
-    def drain(self, readable: Sequence[socket.socket], now_s: float) -> list[Event]:
-        """A bounded batch of what has arrived on these of its sockets. Never blocks."""
+    def drain(self, readable: Sequence[socket.socket], events: list[Event], now_s: float) -> None:
+        """Add a bounded batch of what has arrived on these of its sockets. Never blocks."""
         raise NotImplementedError

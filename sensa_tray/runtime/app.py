@@ -1,5 +1,6 @@
 """The running program, as its faces see it."""
 
+import itertools
 import logging
 import threading
 import time
@@ -7,7 +8,6 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from sensa_drivers import Latch
 from sensa_tray import __version__
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
@@ -17,19 +17,17 @@ from sensa_tray.control.problems import assess
 from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.motion.engine import Engine
-from sensa_tray.motion.events import Pause, SetActivation
 from sensa_tray.runtime.active_profile import ActiveProfile
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.runtime.options import Options
+from sensa_tray.runtime.safety import ASLEEP, ENDING, Safety
 from sensa_tray.runtime.service import Context, Service
-from sensa_tray.signals.events import Lost
 
 log = logging.getLogger(__name__)
 
 TICK_S = 0.25
 # Windows allows about two seconds before it suspends.
 _STOP_WAIT_S = 1.5
-_ASLEEP = "the computer is going to sleep or logging off"
 
 
 class Runtime:
@@ -38,21 +36,22 @@ class Runtime:
         self.done = threading.Event()
         self.workbench_url = ""
         self._notices: deque[Notice] = deque(maxlen=20)
-        self._notice_lock = threading.Lock()
+        self._notice_numbers = itertools.count(1)
         self._face_problems: dict[str, str] = {}
         self._no_display = threading.Event()
         settings = SettingsFile(home.settings)
         choice = options.profile or settings.current.profile
         profile = ActiveProfile(ProfileLibrary(home), choice, self._profile_changed)
         self._loop = EngineLoop(
-            Engine(profile.current.plan), lambda: self._stop_outputs("the profile changed", 0), self.fail
+            Engine(profile.current.plan), lambda reason: self._stop_outputs(reason, 0), self.fail
         )
+        self._safety = safety = Safety(home, self._loop, self._notify)
         self.context = Context(
             home=home,
             options=options,
             settings=settings,
             profile=profile,
-            latch=Latch(),
+            latch=safety.latch,
             loop=self._loop,
             controller=self,
             notify=self._notify,
@@ -61,11 +60,15 @@ class Runtime:
         self._settings_lock = threading.RLock()
         self._services = [service(self.context) for service in services]
         self._handlers: dict[type[commands.Command], Any] = {
-            commands.Quit: lambda _: self.done.set(),
+            commands.Stop: lambda stop: safety.stop(stop.reason),
+            commands.Resume: self._resume,
+            commands.Activate: safety.activate,
+            commands.Deactivate: lambda _: safety.deactivate(),
+            commands.Quit: lambda _: self.quit(),
             commands.Show: lambda _: self._notify("show", "Sensa Tray is already running."),
             commands.WorkbenchUrl: lambda _: self.workbench_url,
             commands.Suspend: self._suspend,
-            commands.Wake: lambda _: self._wake(),
+            commands.Wake: lambda _: safety.wake(),
             commands.ReportNoDisplay: lambda _: self._no_display.set(),
             commands.ReportProblem: lambda report: self._face_problems.update({report.topic: report.text}),
         }
@@ -74,16 +77,22 @@ class Runtime:
         self._housekeeper = threading.Thread(target=self._keep_house, name="housekeeping", daemon=True)
 
     def start(self) -> None:
+        self._safety.start(activate=self.context.options.activate)
         for service in self._services:
             service.start()
         self._loop.start()
         self._housekeeper.start()
         self._loop.settle()
 
-    def close(self) -> None:
+    def quit(self) -> None:
+        """Devices stop first: closing the faces takes a while, and takes the stop key with it."""
+        self._safety.hold(ENDING)
         self.done.set()
+
+    def close(self) -> None:
+        self.quit()
         self._loop.close()
-        self._stop_outputs("the program is ending", _STOP_WAIT_S)
+        self._stop_outputs(ENDING, _STOP_WAIT_S)
         if self._housekeeper.is_alive():
             self._housekeeper.join(_STOP_WAIT_S)
         for service in reversed(self._services):
@@ -91,34 +100,35 @@ class Runtime:
                 service.close()
             except Exception:
                 log.exception("%s did not close", type(service).__name__)
+        self._safety.close()
 
     def send(self, command: commands.Command) -> Any:
         handler = self._handlers.get(type(command))
         if handler is None:
             raise BadInputError(f"This run does not take the command {command.__struct_config__.tag}.")
         try:
+            command = command.asked_at(self.moment_s())
+            if isinstance(command, commands.Start) and command.starts_output:
+                self._safety.wait_out_stall()
+                self._safety.admit(command)
             result = handler(command)
-            if isinstance(command, commands.Resume):
-                # No wake message follows a logoff that another program vetoes.
-                if _ASLEEP in self._loop.engine.permit.pauses:
-                    self._wake()
-                for service in self._services:
-                    service.resumed()
-                self._loop.settle()
-            if not isinstance(command, commands.Stop):
+            if command.lane != "stop":
                 self._follow_settings()
         except SensaError:
             raise
         except Exception as error:
-            if not isinstance(command, commands.Stop):
-                self.fail()
+            self.fail()
             raise SensaError(f"An internal error stopped output. See {self.context.home.logs}.") from error
         return result
+
+    def moment_s(self) -> float:
+        return self._safety.moment_s()
 
     def snapshot(self) -> Snapshot:
         snapshot = Snapshot(
             version=__version__, notices=list(self._notices), no_display=self._no_display.is_set()
         )
+        self._safety.report(snapshot)
         for service in self._services:
             service.report(snapshot)
         snapshot.faults |= {topic: text for topic, text in list(self._face_problems.items()) if text}
@@ -127,7 +137,7 @@ class Runtime:
 
     def fail(self, error: BaseException | None = None) -> None:
         """An unhandled error, by default the one being handled, is an emergency stop."""
-        self.send(commands.Stop("an internal error"))
+        self._safety.stop("an internal error")
         log.error("Unhandled error in %s", threading.current_thread().name, exc_info=error or True)
 
     def _keep_house(self) -> None:
@@ -154,19 +164,21 @@ class Runtime:
         for service in self._services:
             service.profile_changed()
 
-    def _suspend(self, command: commands.Suspend) -> None:
-        self._loop.post(Pause(_ASLEEP), SetActivation(False, "sleep"), Lost())
-        # First, so that no step under way restarts a device after its stop.
-        self._loop.settle(0.2)
-        self._stop_outputs(_ASLEEP, _STOP_WAIT_S)
+    def _resume(self, command: commands.Resume) -> None:
+        self._safety.resume(command)
+        for service in self._services:
+            service.resumed()
+        self._loop.settle()
 
-    def _wake(self) -> None:
-        self._loop.post(Lost(), Pause(_ASLEEP, False))
+    def _suspend(self, command: commands.Suspend) -> None:
+        self._safety.sleep()
+        self._stop_outputs(ASLEEP, _STOP_WAIT_S)
+        self._loop.settle(0.2)
 
     def _stop_outputs(self, reason: str, wait_s: float) -> None:
         for service in self._services:
             service.stop_outputs(reason, wait_s)
 
     def _notify(self, kind: NoticeKind, text: str) -> None:
-        with self._notice_lock:
-            self._notices.append(Notice(self._notices[-1].number + 1 if self._notices else 1, kind, text))
+        # No lock, because a stop gives a notice.
+        self._notices.append(Notice(next(self._notice_numbers), kind, text))

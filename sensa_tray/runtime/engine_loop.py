@@ -13,9 +13,9 @@ from sensa_tray.inputs import right_of_way
 from sensa_tray.inputs.base import PolledInput
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.engine import Engine, Output
-from sensa_tray.motion.events import Reload
+from sensa_tray.motion.events import Halt, Pause, Reload, SetIntensity, SetSourceTimeout
 from sensa_tray.motion.plan import Plan
-from sensa_tray.signals.events import Event, Lost
+from sensa_tray.signals.events import Event, Lost, Traffic, Write
 
 LEASE_RENEWAL_S = 0.1
 _LONGEST_WAIT_S = 1.0
@@ -25,6 +25,11 @@ _LONGEST_CATCH_UP_S = 0.25
 _EVENTS_PER_TURN = 36
 # They give way to datagrams for no longer than this.
 _LONGEST_GIVING_WAY_S = 0.004
+# The engine is stalled once a single turn has taken this long.
+_STALLED_S = 0.2
+_MAX_EVENTS_WHILE_STALLED = 20_000
+# What the user asked for, which neither an error nor a stall may lose.
+_STANDING_ORDERS = (Pause, SetIntensity, SetSourceTimeout)
 
 Drive = Callable[[Mapping[Route, float | None]], None]
 Listener = Callable[[Sequence[Event], float], None]
@@ -33,10 +38,13 @@ Listener = Callable[[Sequence[Event], float], None]
 class EngineLoop:
     """Other threads may read `engine`, which needs no lock, but change it only through this class."""
 
-    def __init__(self, engine: Engine, on_reload: Callable[[], None], on_error: Callable[[], None]) -> None:
+    def __init__(
+        self, engine: Engine, interrupt: Callable[[str], None], on_error: Callable[[], None]
+    ) -> None:
+        """`interrupt` stops whatever is running, tests and jogs too, and is told why."""
         self.engine = engine
         self.stepped_s = time.perf_counter()
-        self._on_reload = on_reload
+        self._interrupt = interrupt
         self._on_error = on_error
         self._inputs: tuple[PolledInput, ...] = ()
         self._outputs: tuple[Drive, ...] = ()
@@ -47,6 +55,12 @@ class EngineLoop:
         self._bell, self._ringer = socket.socketpair()
         self._bell.setblocking(False)
         self._ringer.setblocking(False)
+        # Inputs are read under this lock, into the list that the next step takes.
+        self._reading = threading.Lock()
+        self._read: list[Event] = []
+        self._stepping: list[Event] = []
+        self._woke_s = math.inf
+        self._pauses: set[str] = set()
         self._driven_s = 0.0
         self._catching_up_until_s = 0.0
         self._batches_due_s = math.inf
@@ -99,6 +113,26 @@ class EngineLoop:
         self.call(done.set)
         return done.wait(wait_s)
 
+    def read_inputs_if_stalled(self) -> None:
+        """For the safety thread: a stop made inside the game must not wait for the engine."""
+        now_s = time.perf_counter()
+        if now_s - self._woke_s < _STALLED_S or self._closing or not self._reading.acquire(blocking=False):
+            return
+        try:
+            paused = self._pauses_among(self._read)
+            for each in self._inputs:
+                while (ready := select.select(each.sockets(), (), (), 0)[0]) or now_s >= each.due_s:
+                    each.drain(ready, self._read, now_s)
+                    if not ready or time.perf_counter() > now_s + _STALLED_S:
+                        break
+            for reason in self._pauses_among(self._read) - paused:
+                self._interrupt(reason)
+            if len(self._read) > _MAX_EVENTS_WHILE_STALLED:
+                self._read = [e for e in self._read if type(e) not in (Write, Traffic, Lost)] + [Lost()]
+        finally:
+            self._reading.release()
+        self.wake()
+
     def wake(self) -> None:
         with contextlib.suppress(OSError):
             self._ringer.send(b"\0")
@@ -132,6 +166,8 @@ class EngineLoop:
         fresh = Engine(failed.plan, failed.store.source_timeout_s)
         fresh.permit.pauses, fresh.permit.intensity = failed.permit.pauses, failed.permit.intensity
         self.engine = fresh
+        self._commands.extendleft(e for e in reversed(self._stepping) if isinstance(e, _STANDING_ORDERS))
+        self._stepping = []
 
     def _turn(self) -> None:
         engine = self.engine
@@ -140,20 +176,24 @@ class EngineLoop:
             deadline_s = min(deadline_s, self._driven_s + LEASE_RENEWAL_S)
         polled = [(each, each.sockets()) for each in self._inputs]
         waiting = [self._bell]
-        for _, sockets in polled:
-            waiting += sockets
         wake_s = min(deadline_s, right_of_way.until_s) if self._batches else deadline_s
+        for each, sockets in polled:
+            waiting += sockets
+            wake_s = min(wake_s, each.due_s)
         wait_s = 0.0 if self._catching_up_until_s else max(wake_s - time.perf_counter(), 0.0)
+        self._woke_s = math.inf
         readable = select.select(waiting, (), (), wait_s)[0]
-        now_s = time.perf_counter()
+        self._woke_s = now_s = time.perf_counter()
         if self._bell in readable:
             self._bell.recv(4096)
         calls = len(self._calls)
-        events: list[Event] = []
-        for each, sockets in polled:
-            if ready := [udp for udp in sockets if udp in readable]:
-                right_of_way.claim(now_s)
-                events += each.drain(ready, now_s)
+        with self._reading:
+            self._stepping = events = self._read
+            self._read = []
+            for each, sockets in polled:
+                if (ready := [udp for udp in sockets if udp in readable]) or now_s >= each.due_s:
+                    right_of_way.claim(now_s)
+                    each.drain(ready, events, now_s)
         heard, commands = bool(events), len(self._commands)
         # Commands and calls follow all that was posted before them.
         self._take_batches(events, now_s, every_one=bool(commands or calls or self._catching_up_until_s))
@@ -162,8 +202,13 @@ class EngineLoop:
         if self._is_backlog(bool(readable), now_s - deadline_s, now_s):
             events.append(Lost())
         output = engine.step(events, now_s)
+        self._stepping = []
         if heard and output is None:
             right_of_way.waive()
+        if engine.permit.pauses.keys() != self._pauses:
+            for reason in engine.permit.pauses.keys() - self._pauses:
+                self._interrupt(reason)
+            self._pauses = set(engine.permit.pauses)
         self._deliver(output, now_s)
         self.stepped_s = now_s
         for listener in self._listeners:
@@ -196,9 +241,19 @@ class EngineLoop:
                 return
             output = Output(dict(self.engine.wiring.channels.values), {}, False)
         if output.reloaded:
-            self._on_reload()
+            self._interrupt("the profile changed")
+        if (self._commands or self._read) and self._is_overtaken():
+            return
         for drive in self._outputs:
             if output.taps:
                 drive(output.values | output.taps)
             drive(output.values)
         self._driven_s = now_s
+
+    def _is_overtaken(self) -> bool:
+        """Whether a stop came during this step. It may have ended again, so the gate cannot tell."""
+        waiting = [*self._read, *self._commands.copy()]
+        return bool(self._pauses_among(waiting)) or any(type(event) is Halt for event in waiting)
+
+    def _pauses_among(self, events: Sequence[Event]) -> set[str]:
+        return {event.reason for event in events if type(event) is Pause and event.holds} - self._pauses

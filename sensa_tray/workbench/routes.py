@@ -1,10 +1,13 @@
 """Serves the page. Everything that it shows or does goes through the control API."""
 
+import asyncio
 import functools
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from sensa_tray.control.api import STATIC_PREFIX
 from sensa_tray.control.controller import Controller
@@ -34,27 +37,36 @@ _HEADERS = {
 def add_routes(app: web.Application, controller: Controller) -> None:
     app.add_routes(
         [
-            web.get("/", _page),
-            web.get(STATIC_PREFIX + "catalogue.json", _catalogue),
-            web.get(STATIC_PREFIX + "glossary.json", _glossary),
-            web.get(STATIC_PREFIX + "{name:.+}", _static),
+            web.get("/", _off_loop(_page)),
+            web.get(STATIC_PREFIX + "catalogue.json", _off_loop(_catalogue)),
+            web.get(STATIC_PREFIX + "glossary.json", _off_loop(_glossary)),
+            web.get(STATIC_PREFIX + "{name:.+}", _off_loop(_static)),
         ]
     )
 
 
-async def _page(request: web.Request) -> web.Response:
+def _off_loop(respond: Callable[[web.Request], web.Response]) -> Handler:
+    """They read files, and a stop arrives on the same event loop."""
+
+    async def handle(request: web.Request) -> web.Response:
+        return await asyncio.to_thread(respond, request)
+
+    return handle
+
+
+def _page(request: web.Request) -> web.Response:
     return _file(STATIC / "index.html")
 
 
-async def _catalogue(request: web.Request) -> web.Response:
+def _catalogue(request: web.Request) -> web.Response:
     return _response(msgspec.json.encode(texts.catalogue()), "application/json")
 
 
-async def _glossary(request: web.Request) -> web.Response:
+def _glossary(request: web.Request) -> web.Response:
     return _response(msgspec.json.encode(glossary.for_page()), "application/json")
 
 
-async def _static(request: web.Request) -> web.Response:
+def _static(request: web.Request) -> web.Response:
     path = _files().get(request.match_info["name"])
     if path is None:
         raise web.HTTPNotFound(headers=_HEADERS)

@@ -10,11 +10,15 @@ class FakeController:
         self.current = Snapshot(
             **{"version": "0", "summary": "Waiting for VRChat.", "profile": "default"} | fields
         )
+        self.now_s = None
         self.sent = []
         self.answers = {}
 
     def snapshot(self):
         return self.current
+
+    def moment_s(self):
+        return self.now_s
 
     def send(self, command):
         self.sent.append(command)

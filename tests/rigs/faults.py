@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import importlib
 import json
 import os
 import socket
@@ -72,6 +73,10 @@ class _Inside:
 
     def free_engine(self):
         self._may_step.set()
+
+    def hang(self, module, owner, method):
+        """Every later call of that method waits for ever."""
+        setattr(getattr(importlib.import_module(module), owner), method, lambda *_: threading.Event().wait())
 
     def jump_wall_clock(self, seconds):
         self._offset_s += seconds

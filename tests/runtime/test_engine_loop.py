@@ -5,7 +5,7 @@ import pytest
 from sensa_tray.inputs import right_of_way
 from sensa_tray.inputs.base import PolledInput
 from sensa_tray.motion.engine import Engine
-from sensa_tray.motion.events import Halt
+from sensa_tray.motion.events import Halt, Pause, SetIntensity
 from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.signals.events import Write
@@ -25,8 +25,8 @@ class Flood(PolledInput):
     def sockets(self):
         return self.pair[:1]
 
-    def drain(self, readable, now_s):
-        return [Write("game", "Face", 0.5)]
+    def drain(self, readable, events, now_s):
+        events.append(Write("game", "Face", 0.5))
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def steps():
 
 @pytest.fixture
 def loop(steps):
-    loop = EngineLoop(Engine(Plan({}, [])), lambda: None, lambda: steps.append("error"))
+    loop = EngineLoop(Engine(Plan({}, [])), lambda why: None, lambda: steps.append("error"))
     loop.add_listener(lambda events, now_s: events and steps.append(list(events)))
     yield loop
     loop.close()
@@ -69,3 +69,10 @@ def test_a_datagram_goes_first_but_a_flood_starves_no_batch(loop, steps, monkeyp
         wait_for(lambda: posted_in(steps) == POSTED)
         loop.close()
     assert steps[0] == [Write("game", "Face", 0.5)]
+
+
+def test_a_step_that_raises_loses_no_pause_or_intensity(loop, steps):
+    loop.post(Write("game", "Broken", 0.5, age_s="not a number"), Pause("you are AFK"), SetIntensity(0.2))
+    loop.start()
+    wait_for(lambda: "error" in steps and loop.engine.permit.intensity == 0.2)
+    assert list(loop.engine.permit.pauses) == ["you are AFK"]

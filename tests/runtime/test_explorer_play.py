@@ -14,7 +14,6 @@ from sensa_tray.runtime.options import Options
 from sensa_tray.runtime.services.engine_status import EngineStatusService
 from sensa_tray.runtime.services.explorer import PLAY_LEASE_S, ExplorerService
 from sensa_tray.runtime.services.profiles import ProfileService
-from sensa_tray.runtime.services.safety import SafetyService
 from tests.rigs.waiting import wait_for
 
 pytestmark = pytest.mark.portable
@@ -32,7 +31,7 @@ def runtime(clock):
     def explorer(context):
         return ExplorerService(context, lambda: clock.now_s)
 
-    running = Runtime(Home(), Options(), [SafetyService, ProfileService, EngineStatusService, explorer])
+    running = Runtime(Home(), Options(), [ProfileService, EngineStatusService, explorer])
     running.start()
     yield running
     running.close()

@@ -44,7 +44,7 @@ class Controls:
         # What the tree says of these is no news.
         self._known: set[str] = set()
 
-    def hear(self, write: Write, from_game: bool, stop_count: int, now_s: float) -> None:
+    def hear(self, write: Write, from_game: bool, now_s: float) -> None:
         name, value = write.name, write.value
         control = self.wishes.menu.get(canonical(name))
         if from_game:
@@ -54,7 +54,7 @@ class Controls:
             if value:
                 self._stop("the avatar's menu")
         elif control and from_game:
-            self.menu.hear(Choice(control, value, now_s, stop_count))
+            self.menu.hear(Choice(control, value, now_s))
         if name == stops.MUTE:
             if write.source not in self._mutes and len(self._mutes) >= _MAX_SOURCES:
                 self._mutes.clear()
@@ -64,6 +64,8 @@ class Controls:
         elif name == stops.AFK and (value or from_game or write.source == self.afk_source):
             self.afk_source = write.source if value else ""
         elif name in (stops.LEFT_HAND, stops.RIGHT_HAND):
+            # A hold that was long enough counts, even if its end is the first that we hear of that.
+            self.check_hands(now_s)
             self._gesture.hear(name, value, now_s)
 
     def take_listed(self, source: str, values: Mapping[str, Value]) -> None:
@@ -88,6 +90,10 @@ class Controls:
     def resumed(self) -> None:
         self._awaits_resume = False
         self._known.add("stop")
+
+    @property
+    def hands_due_s(self) -> float:
+        return self._gesture.due_s(self.wishes.stop_gesture, self.wishes.stop_gesture_s)
 
     def check_hands(self, now_s: float) -> None:
         if self._gesture.is_held(self.wishes.stop_gesture, self.wishes.stop_gesture_s, now_s):

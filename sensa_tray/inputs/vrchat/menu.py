@@ -18,8 +18,6 @@ class Choice(NamedTuple):
     control: str
     value: Value
     heard_s: float
-    # How many emergency stops there had been. A later one outranks this choice.
-    stops: int
 
 
 class Menu:

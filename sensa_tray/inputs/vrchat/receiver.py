@@ -54,11 +54,11 @@ class Receiver(PolledInput):
     def sockets(self) -> Sequence[socket.socket]:
         return self._sockets
 
-    def drain(self, readable: Sequence[socket.socket], now_s: float) -> list[Event]:
-        events: list[Event] = []
+    def drain(self, readable: Sequence[socket.socket], events: list[Event], now_s: float) -> None:
         for udp in readable:
             if udp is self._bell:
-                udp.recv(4096)
+                with contextlib.suppress(BlockingIOError):
+                    udp.recv(4096)
             else:
                 self._read(udp, now_s, events)
         self._senders.end_batch(now_s, events)
@@ -66,7 +66,6 @@ class Receiver(PolledInput):
         while self._jobs:
             self._jobs.popleft()(events, now_s)
             self._on_batch(events, now_s)
-        return events
 
     def close(self) -> None:
         for each in (self._ringer, *self._sockets):

@@ -38,10 +38,13 @@ class GestureStop:
         if gesture != self._hands.get(hand):
             self._hands[hand], self._since_s = gesture, now_s
 
+    def due_s(self, gesture: str, hold_s: float) -> float:
+        both = self._hands.get(LEFT_HAND) == self._hands.get(RIGHT_HAND) == GESTURES.get(gesture, math.nan)
+        return self._since_s + hold_s if both else math.inf
+
     def is_held(self, gesture: str, hold_s: float, now_s: float) -> bool:
         """True once for each hold."""
-        both = self._hands.get(LEFT_HAND) == self._hands.get(RIGHT_HAND) == GESTURES.get(gesture, math.nan)
-        if not both or now_s < self._since_s + hold_s:
+        if now_s < self.due_s(gesture, hold_s):
             return False
         self._since_s = math.inf
         return True

@@ -10,14 +10,11 @@ from sensa_tray.runtime.services.importing import ImportService
 from sensa_tray.runtime.services.posy import PosyService
 from sensa_tray.runtime.services.profiles import ProfileService
 from sensa_tray.runtime.services.recordings import RecordingService
-from sensa_tray.runtime.services.safety import SafetyService
 from sensa_tray.runtime.services.settings import SettingsService
 from sensa_tray.runtime.services.spatial import SpatialService
 from sensa_tray.runtime.services.tiles import TileService
 
 SERVICES: tuple[type[Service], ...] = (
-    # First, so that a saved stop is in force before any device is opened.
-    SafetyService,
     SettingsService,
     ProfileService,
     EngineStatusService,

@@ -22,6 +22,7 @@ class DeviceCommands:
         self.scan: Scan | None = None
         self._roster = roster
         self._profile = profile
+        self._jogs = trial.Jogs(roster)
         self._scan_lock = threading.Lock()
 
     def handlers(self) -> Handlers:
@@ -37,7 +38,7 @@ class DeviceCommands:
             commands.ForgetDevice: lambda c: pairing.forget(roster, c.name),
             commands.ConfigureDevice: self._configure,
             commands.RunDeviceTest: lambda c: trial.run_test(roster, roster.find(c.name), c.feature),
-            commands.JogDevice: lambda c: trial.jog(roster, roster.find(c.name), c.feature, c.value),
+            commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value),
             commands.LimitDevice: self._limit,
             commands.AssignFeature: lambda c: pairing.assign(
                 roster, roster.find(c.name), c.feature, c.channel

@@ -88,7 +88,7 @@ class ExplorerService(Service):
         return view
 
     def _start(self, command: explorer.PlayScene) -> None:
-        if self.context.latch.is_set:
+        if self.context.latch.is_closed:
             raise SensaError("Output is stopped. Resume first, then play.")
         with self._sessions.lock:
             # A new one, because the live engine must be told every parameter.

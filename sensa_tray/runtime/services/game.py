@@ -120,10 +120,14 @@ class _Session:
         link, controls = self.link, self.controls
         if link.senders.game is not self._sender or link.presence.launch != self._launch:
             self._meet_game(events, now_s)
+        if now_s >= link.receiver.due_s:
+            controls.rules.check_hands(now_s)
+            link.receiver.due_s = controls.rules.hands_due_s
         if link.decoder.noticed:
             noticed, link.decoder.noticed = link.decoder.noticed, []
             for event in noticed:
                 self._take_notice(event, now_s)
+            link.receiver.due_s = controls.rules.hands_due_s
             controls.update_pauses(events, now_s)
         elif controls.rules.afk_source and not controls.pauses and controls.rules.wishes.pause_when_afk:
             # The source of an absent player may be back, and its values must not get ahead of the pause.
@@ -142,7 +146,7 @@ class _Session:
     def _take_notice(self, event: Write | AvatarChange, now_s: float) -> None:
         from_game = event.source == self._sender_source
         if isinstance(event, Write):
-            self.controls.rules.hear(event, from_game, self._context.latch.count, now_s)
+            self.controls.rules.hear(event, from_game, now_s)
         else:
             self.link.presence.avatar_loaded(event, now_s)
             self.controls.rules.avatar_loaded(now_s)

@@ -4,7 +4,7 @@ import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from sensa_tray.control.commands import Activate, Command, Deactivate, Resume, Stop, UseProfile
+from sensa_tray.control.commands import Activate, Command, Deactivate, Resume, UseProfile
 from sensa_tray.errors import SensaError
 from sensa_tray.inputs.vrchat.controls import Controls, Wishes
 from sensa_tray.inputs.vrchat.feedback import REPEAT_S, Feedback, fitted
@@ -23,7 +23,7 @@ class GameControls:
     """Methods that take `events` run on the engine's thread."""
 
     def __init__(self, context: Context, link: GameLink) -> None:
-        self.rules = Controls(self._stop)
+        self.rules = Controls(context.latch.set)
         # The canonical names that we write. Their echoes must never feed a mapping.
         self.written: frozenset[str] = frozenset()
         self.pauses: set[str] = set()
@@ -49,6 +49,7 @@ class GameControls:
             pause_when_afk=game.pause_when_afk,
             pause_after_load=game.pause_after_world_load,
         )
+        self._link.receiver.due_s = self.rules.hands_due_s
         self._link.decoder.single_out(self.rules.wishes.names, self.written)
         self.update_pauses(events, now_s)
 
@@ -66,7 +67,6 @@ class GameControls:
         self.pauses = pauses
 
     def review(self, events: list[Event], now_s: float) -> None:
-        self.rules.check_hands(now_s)
         self._release_stop()
         self.update_pauses(events, now_s)
         for choice in self.rules.menu.confirmed(now_s):
@@ -106,13 +106,10 @@ class GameControls:
         for name, value in self._feedback.due(named, now_s).items():
             self._write(name, value)
 
-    def send_later(self, command: Command, stops: int | None = None) -> None:
-        """With `stops`, it is dropped if there has been another emergency stop by then."""
-
+    def send_later(self, command: Command) -> None:
         def send() -> None:
             try:
-                if stops in (None, self._context.latch.count):
-                    self._context.controller.send(command)
+                self._context.controller.send(command)
             except SensaError as error:
                 self._context.notify("info", str(error))
 
@@ -120,14 +117,6 @@ class GameControls:
 
     def close(self) -> None:
         self._errands.shutdown(wait=False, cancel_futures=True)
-
-    def _stop(self, reason: str) -> None:
-        latch = self._context.latch
-        was_set = latch.is_set
-        latch.set(reason)
-        if not was_set:
-            # Saving it can wait for the disk, and must not wait for another errand.
-            threading.Thread(target=self._context.controller.send, args=[Stop(reason)], name="stop").start()
 
     def _release_stop(self) -> None:
         """Or the toggle would still be on, and the next press would turn it off and stop nothing."""
@@ -139,11 +128,12 @@ class GameControls:
         profiles = self._context.settings.current.avatar_menu.profiles
         match choice.control:
             case "resume" if choice.value:
-                self.send_later(Resume(), choice.stops)
+                self.send_later(Resume(seen=choice.heard_s))
             case "activate" if choice.value:
-                self.send_later(Activate(), choice.stops)
+                self.send_later(Activate(seen=choice.heard_s))
             case "activate":
-                self.send_later(Deactivate())
+                # Not behind a change of profile, which reads files.
+                threading.Thread(target=self._context.controller.send, args=[Deactivate()]).start()
             case "intensity":
                 share = choice.value / 100 if type(choice.value) is int else float(choice.value)
                 events.append(SetIntensity(share))

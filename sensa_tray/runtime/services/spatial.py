@@ -22,7 +22,7 @@ class SpatialService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._selectors: Selectors | None = None
-        self._user_chose = False
+        self._chosen_s: float | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
 
@@ -50,11 +50,11 @@ class SpatialService(Service):
             restoring = (
                 self._selectors.restorations(now_s) if self._selectors and settings.restore_selection else {}
             )
-            chose, self._user_chose = self._user_chose, False
+            chosen_s, self._chosen_s = self._chosen_s, None
         # Both can be refused: by a stop, or in a run that has no game.
         with contextlib.suppress(SensaError):
-            if chose and settings.activate_on_selection and not self.context.loop.engine.permit.active:
-                send(Activate())
+            if chosen_s and settings.activate_on_selection and not self.context.loop.engine.permit.active:
+                send(Activate(seen=chosen_s))
         with contextlib.suppress(SensaError):
             for name, value in restoring.items():
                 send(WriteParameter(name, value))
@@ -73,7 +73,7 @@ class SpatialService(Service):
     def _hear(self, events: Sequence[Event], now_s: float) -> None:
         with self._lock:
             if self._selectors and self._selectors.hear(events, now_s):
-                self._user_chose = not self.context.latch.is_set
+                self._chosen_s = None if self.context.latch.is_closed else now_s
 
     def _measure(self, command: MeasureMapping) -> Measured:
         loop, notify = self.context.loop, self.context.notify

@@ -16,7 +16,7 @@ class Player:
         self.controls.wishes = Wishes(menu=MENU, **wishes)
 
     def send(self, now_s, name, value, source="game"):
-        self.controls.hear(Write(source, name, value), source == "game", len(self.stops), now_s)
+        self.controls.hear(Write(source, name, value), source == "game", now_s)
 
     def toggle_mute(self, times_s, first=True):
         for number, now_s in enumerate(times_s):
@@ -161,11 +161,11 @@ def test_the_first_values_of_a_new_game_and_echoes_of_our_writes_are_no_choices(
     assert player.choices(9) == []
 
 
-def test_a_resume_remembers_how_many_stops_it_was_meant_for():
+def test_a_resume_remembers_when_it_was_chosen():
     player = Player()
     player.send(0, "Go", True)
     player.send(0.1, "My Stop", True)
-    assert [choice.stops for choice in player.controls.menu.confirmed(1)] == [0]
+    assert [choice.heard_s for choice in player.controls.menu.confirmed(1)] == [0]
 
 
 @pytest.mark.parametrize(
@@ -183,3 +183,12 @@ def test_a_status_is_written_on_change_after_a_load_and_now_and_then():
     assert feedback.due(values, REPEAT_S) == values
     feedback.hurry()
     assert feedback.due(values, REPEAT_S) == values
+
+
+def test_a_gesture_that_was_held_long_enough_stops_even_if_nobody_looked_in_time():
+    player = Player(stop_gesture="fist")
+    player.send(0, "GestureLeft", 1)
+    player.send(1, "GestureRight", 1)
+    assert player.controls.hands_due_s == 3
+    player.send(3.5, "GestureRight", 0)
+    assert player.stops == ["a two-hand gesture"]

@@ -6,6 +6,10 @@ const TOKEN = new URLSearchParams(location.search).get("token");
 const STATUS_TIMEOUT_MS = 5000;
 // A browser opens six connections to one server. Slow commands must leave one free for Stop.
 const MAX_COMMANDS_AT_ONCE = 3;
+// These say which stop the page had shown when the user asked, and a newer one refuses them.
+const STARTS = ["resume", "activate", "run_device_test", "jog_device", "play_scene"];
+const UNQUEUED = ["resume", "activate", "deactivate", "end_scene"];
+let stopId = 0;
 
 /**
  * `message` is translated. `key` names the field at fault, as in "mappings[2].curve", and `fault` is the
@@ -41,19 +45,25 @@ async function post(command, fields, options) {
   return (await request("/api/command", { method: "POST", body, ...options })).result;
 }
 
-let running = 0;
-const waiting = [];
-
 /** await send("use_profile", { name }) gives the command's result, or throws an ApiError. */
-export async function send(command, fields = {}) {
-  if (running >= MAX_COMMANDS_AT_ONCE) await new Promise((proceed) => waiting.push(proceed));
-  else running += 1;
-  try {
-    return await post(command, fields);
-  } finally {
-    if (waiting.length) waiting.shift()();
-    else running -= 1;
-  }
+export function send(command, fields = {}) {
+  if (STARTS.includes(command)) fields = { ...fields, seen: stopId };
+  if (UNQUEUED.includes(command)) return sendNow(command, fields);
+  // The connections are shared by all windows, so the places are locks that they share too.
+  return new Promise((resolve, reject) => {
+    const others = new AbortController();
+    for (let place = 0; place < MAX_COMMANDS_AT_ONCE; place += 1) {
+      navigator.locks.request(`command ${place}`, { signal: others.signal }, () => {
+        if (others.signal.aborted) return undefined;
+        others.abort();
+        return post(command, fields).then(resolve, reject);
+      }).catch(() => {});
+    }
+  });
 }
 
-export const fetchStatus = () => request("/api/status", { signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) });
+export async function fetchStatus() {
+  const status = await request("/api/status", { signal: AbortSignal.timeout(STATUS_TIMEOUT_MS) });
+  stopId = status.stop_id;
+  return status;
+}
