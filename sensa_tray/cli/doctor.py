@@ -65,7 +65,7 @@ def _seen_from_outside(home: Home, may_probe: bool) -> Snapshot:
     if settings.problem:
         snapshot.faults["settings"] = settings.problem
     try:
-        ProfileLibrary(home).load(settings.current.profile)
+        ProfileLibrary(home).load_whole(settings.current.profile)
     except BadInputError as error:
         snapshot.faults["profile"] = str(error)
     return snapshot

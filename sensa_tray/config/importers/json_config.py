@@ -1,11 +1,11 @@
 """Reads config.json, versions 1 to 5."""
 
-import json
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, ValidationError, convert, field
 from msgspec.structs import asdict
 
+from sensa_tray import bounded_json
 from sensa_tray.config.importers import model
 from sensa_tray.config.importers.model import (
     MAX_IDS,
@@ -107,7 +107,9 @@ class _Config(_Versioned):
 def load_json(text: str) -> Any:
     """A null is the same as a key that is left out. Raises ValueError."""
     try:
-        return json.loads(text, object_hook=lambda table: {k: v for k, v in table.items() if v is not None})
+        return bounded_json.loads(
+            text, object_hook=lambda table: {k: v for k, v in table.items() if v is not None}
+        )
     except RecursionError as error:
         raise ValueError("it is nested too deeply") from error
 

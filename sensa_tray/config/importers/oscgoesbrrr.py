@@ -70,7 +70,7 @@ def import_config(
     general.take_general()
     skipped = list(dict.fromkeys(setup.skipped))
     if profile.is_empty:
-        raise BadInputError("\n".join([f"{source} has no link that can be carried over.", *skipped]))
+        raise BadInputError(" ".join([f"{source} has no link that can be carried over.", *skipped]))
     library.save(target, profile.render())
     try:
         if changes := devices.changes | general.changes:
