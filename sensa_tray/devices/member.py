@@ -11,10 +11,10 @@ from sensa_tray.config.device_settings import DeviceSettings
 from sensa_tray.config.schema import folded
 from sensa_tray.devices import wiring
 from sensa_tray.errors import BadInputError
+from sensa_tray.motion.channels import Route
 from sensa_tray.signals.spec import suggestion
 
 RESCUE_S = 30.0
-from sensa_tray.motion.channels import Route
 
 
 class Entry(NamedTuple):
