@@ -50,7 +50,7 @@ class _Filter(Struct):
 class _Mutator(Struct):
     kind: str
     level: Number = 0.0
-    scale: Number = 1.0
+    scale: Number | None = None
 
 
 class _Group(Struct):
@@ -200,6 +200,9 @@ def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) ->
     for unknown in sorted(mutators.keys() - {"deadZone", "scale", "motionBased"}):
         # It may have made the link weaker.
         skipped.append(f"{label}: the mutator {plain(unknown, 60)} is not known, so its link is left out.")
+        return []
+    if "scale" in mutators and mutators["scale"].scale is None:
+        skipped.append(f"{label}: a scale has no value, so its link is left out.")
         return []
     shape: dict[str, Any] = {
         "dead_zone": mutators["deadZone"].level if "deadZone" in mutators else 0.0,

@@ -218,6 +218,8 @@ REFUSALS = {
     "version 6": {"version": "6", "outputs": []},
     "Choose OscGoesBrrr's config.json": HISTORY,
     "no link that can be carried over": with_links(4, {"kind": "systemAudio"}),
+    "a scale has no value": with_links(4, socket_link(4, mutators=[{"kind": "scale", "scale": None}])),
+    "mutator Scale is not known": with_links(4, socket_link(4, mutators=[{"kind": "Scale", "scale": 0.1}])),
     "output 1.*scale": with_links(4, socket_link(4, mutators=[{"kind": "scale", "scale": "big"}])),
     f"<= {MAX_OUTPUTS}": many_links(MAX_OUTPUTS + 1, 1),
     f"<= {MAX_LINKS}": many_links(1, MAX_LINKS + 1),
