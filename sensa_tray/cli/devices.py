@@ -212,8 +212,8 @@ def enable(name: str) -> None:
 def forget(name: str) -> None:
     """Remove a device and its settings."""
     with reach_devices() as access:
-        access.send(commands.ForgetDevice(name))
-    echo(f"Forgot {name}.")
+        kept = access.send(commands.ForgetDevice(name))
+    echo(kept or f"Forgot {name}.")
 
 
 @devices.command()

@@ -19,6 +19,7 @@ _COMMANDS = {
     "quit": "control",
     "profile": "profile",
     "devices": "devices",
+    "settings": "settings",
     "calibrate": "calibrate",
     "params": "params",
     "doctor": "doctor",

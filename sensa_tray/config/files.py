@@ -5,11 +5,13 @@ import contextlib
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from sensa_tray.errors import BadInputError, SensaError
 
 MAX_FILE_BYTES = 1_000_000
+LOCK_TIMEOUT_S = 30.0
 
 # Modification time, size and identity: enough to notice an edit without reading the file.
 Stamp = tuple[int, int, int] | None
@@ -55,6 +57,25 @@ def backup_of(path: Path) -> Path:
     return path.with_name(path.name + ".bak")
 
 
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps other processes from saving this file. The thread that holds the lock may take it again."""
+    import filelock
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), is_singleton=True)
+        lock.acquire(timeout=LOCK_TIMEOUT_S)
+    except filelock.Timeout as error:
+        raise SensaError(f"{path} is being saved by another command. Try again in a moment.") from error
+    except OSError as error:
+        raise _not_saved(path, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def save_text(path: Path, text: str, *, backup: bool = True) -> None:
     """Replace the file in one step, keeping its last content beside it. Only its owner can read it."""
     try:
@@ -64,10 +85,14 @@ def save_text(path: Path, text: str, *, backup: bool = True) -> None:
         # Resolved, so that a link into a synced folder stays a link.
         _replace(path.resolve(), text.encode("utf-8"))
     except OSError as error:
-        raise SensaError(
-            f"{path} could not be saved: {error.strerror}. It is unchanged. "
-            "Free some disk space, or check that the folder is writable."
-        ) from error
+        raise _not_saved(path, error) from error
+
+
+def _not_saved(path: Path, error: OSError) -> SensaError:
+    return SensaError(
+        f"{path} could not be saved: {error.strerror}. It is unchanged. "
+        "Free some disk space, or check that the folder is writable."
+    )
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -1,22 +1,31 @@
 """The schema of settings.toml, and the file itself."""
 
+import contextlib
+import math
 import threading
-from collections.abc import Mapping
+import time
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, to_builtins
+from msgspec.structs import replace
 
 from sensa_tray.config import document, files
 from sensa_tray.config.desktop_settings import DesktopSettings
 from sensa_tray.config.device_settings import DeviceSettings, PairingSettings
 from sensa_tray.config.game_settings import AvatarMenuSettings, GameSettings
+from sensa_tray.config.outside_edits import MayWiden, lacks_the_end, review
 from sensa_tray.config.posy_settings import PosySettings
 from sensa_tray.config.spatial_settings import SpatialSettings
-from sensa_tray.errors import BadInputError
+from sensa_tray.errors import BadInputError, SensaError
 
 SETTINGS_FORMAT = 1
-_NEW_FILE = f"# Sensa Tray settings. Edits apply as soon as you save.\nformat = {SETTINGS_FORMAT}\n"
+# A file that has not changed for this long is taken to be written.
+SETTLE_S = 2.0
+_POLL_S = 0.05
+_NEW_FILE = f"# Sensa Tray settings.\nformat = {SETTINGS_FORMAT}\n"
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -35,17 +44,76 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 class SettingsFile:
-    """The last good settings. A bad file is reported in `problem` and never written over."""
+    """The settings in force, which follow the file at once only where that is safe.
 
-    def __init__(self, path: Path) -> None:
+    A file that is bad, missing, empty or cut short is never written over unasked. A copy of the last
+    whole one is kept beside it, so that a later start can tell.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        clock: Callable[[], float] = time.perf_counter,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
         self.path = path
         self.current = Settings()
+        # Why the file cannot be used at all.
         self.problem = ""
-        # False while `current` holds defaults in place of a file that could not be read.
+        # False until the file has been read once.
         self.loaded = False
-        self._stamp: files.Stamp = None
+        # The keys that the file would widen, and that are not in force yet.
+        self.waiting: tuple[str, ...] = ()
+        # Set by whoever drives the devices.
+        self.has_rested: MayWiden = lambda spec: False
+        self.identify: Callable[[str], str] = str.strip
+        self._clock, self._sleep = clock, sleep
+        self._copy = path.with_name(path.name + ".last")
         self._lock = threading.RLock()
-        self._load()
+        self._stamps: tuple[files.Stamp, files.Stamp] | None = None
+        self._changed_s = -math.inf
+        self._text = self._copied_text = ""
+        self._in_file: Settings | None = None
+        self._is_cut = self._text_is_unreadable = False
+        self._whole_text = self._read_copy()
+        with contextlib.suppress(BadInputError):
+            self.current = self._parse(self._whole_text)
+        # What `current` returns to when a file that was cut short is whole again.
+        self._allowed = self.current
+        self._look()
+
+    @property
+    def is_settled(self) -> bool:
+        return self._clock() - self._changed_s >= SETTLE_S
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Then nothing is widened until the user confirms it."""
+        return self._is_cut and not self.problem
+
+    @property
+    def can_restore(self) -> bool:
+        return bool(self._whole_text) and bool(self.problem or self._is_cut)
+
+    @property
+    def revision(self) -> str:
+        return f"{zlib.crc32(self._text.encode()):08x}"
+
+    def held_back(self) -> str:
+        """What waits and how to go on, or nothing."""
+        if self.is_cut_short:
+            return (
+                f"The end of {self.path} is missing, so the earlier limits stay. If you removed it, run: "
+                "sensa settings confirm. If not, choose Devices, Restore the settings, or run: "
+                "sensa settings restore"
+            )
+        if not self.waiting:
+            return ""
+        keys = " ".join(", ".join(self.waiting[:8]).split())
+        return (
+            f"An edit of the settings that could allow more waits until output has rested: {keys}. To apply "
+            "it now, choose Devices, Apply the edited settings, or run: sensa settings confirm"
+        )
 
     def require(self) -> Settings:
         """For commands that would do harm with defaults in place of the user's file."""
@@ -54,37 +122,187 @@ class SettingsFile:
         return self.current
 
     def refresh(self) -> None:
-        with self._lock:
-            if files.stamp(self.path) != self._stamp:
-                self._load()
+        # A command that holds the lock looks for itself, and must not hold up the caller.
+        if not self._lock.acquire(blocking=False):
+            return
+        try:
+            self._look()
+            if self.is_settled and self._text == self._whole_text and self._stamps and self._stamps[0]:
+                self._keep_copy()
+        finally:
+            self._lock.release()
+
+    @contextlib.contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """No other thread or process saves meanwhile, and `current` is up to date."""
+        with self._lock, files.locked(self.path):
+            self._look()
+            yield
 
     def change(self, changes: Mapping[document.KeyPath, object]) -> Settings:
         """Check and save these values (see `document.edited`), on top of whatever is in the file now."""
-        with self._lock:
-            text = self._read()
-            self._parse(text)
-            text = document.edited(text, changes)
+        with self.exclusive():
+            if self.problem or self._is_cut:
+                self._narrow_by(changes)
+                self._await_whole_file()
+            text = document.edited(self._text, changes)
             settings = self._parse(text)
-            files.save_text(self.path, text)
-            self.current, self.problem, self.loaded = settings, "", True
-            return settings
+            allowed = self._allowed_with(changes) if self._allowed != self._in_file else settings
+            try:
+                self._save(text, allowed)
+            except SensaError:
+                self._narrow_by(changes)
+                raise
+            return self.current
 
-    def _load(self) -> None:
-        self._stamp = files.stamp(self.path)
+    def confirm(self, revision: str = "") -> None:
+        """Put the file in force as it is. With no file, or an empty one, start afresh."""
+        with self.exclusive():
+            if revision and revision != self.revision:
+                raise BadInputError(
+                    "The settings file has changed again. Look at the change, then confirm it."
+                )
+            if self._text.strip() or self._text_is_unreadable:
+                self.require()
+            if self.problem or self._is_cut:
+                self._set_aside()
+            if self.problem:
+                self._save(_NEW_FILE, Settings(), backup=False)
+                return
+            assert self._in_file is not None
+            self._allowed, self._whole_text, self._is_cut = self._in_file, self._text, False
+            self.current, self.waiting, self.loaded = self._allowed, (), True
+            self._keep_copy()
+
+    def restore(self) -> None:
+        """Put back the last whole file. What it replaces is kept, unless that is nothing."""
+        with self.exclusive():
+            if not self.can_restore:
+                raise BadInputError("There is no earlier whole version of the settings to put back.")
+            has_content = bool(self._text.strip()) or self._text_is_unreadable
+            self._save(self._whole_text, self._allowed, backup=has_content)
+
+    def _look(self) -> None:
+        stamps = files.stamp(self.path), files.stamp(self._copy)
+        if stamps != self._stamps:
+            if self._stamps is not None and stamps[0] != self._stamps[0]:
+                self._changed_s = self._clock()
+            self._stamps = stamps
+            self._read()
+        elif self.loaded and not self.waiting and not self._is_cut:
+            return
+        if self._in_file is not None and (self.loaded or self.is_settled):
+            self._follow(self._in_file)
+
+    def _read(self) -> None:
+        self._text, self._in_file, self.waiting = "", None, ()
+        backup, copied_text = files.backup_of(self.path), self._read_copy()
         try:
-            self.current, self.problem, self.loaded = self._parse(self._read()), "", True
+            self._text_is_unreadable = exists = self.path.exists()
+            text = files.read_text(self.path) if exists else ""
+            self._text_is_unreadable = False
+            if not text.strip() and (self._whole_text not in ("", _NEW_FILE) or backup.exists()):
+                raise BadInputError(self._absence())
+            self._text = text if text.strip() else _NEW_FILE
+            self._in_file, self.problem = self._parse(self._text), ""
         except BadInputError as error:
-            backup = files.backup_of(self.path)
             self.problem = str(error) + (f" An earlier version is in {backup}." if backup.exists() else "")
+            return
+        # What another of this program's processes saved is whole, whatever it removed.
+        self._is_cut = self._text != copied_text and lacks_the_end(self._whole_text, self._text)
 
-    def _read(self) -> str:
-        if not self.path.exists():
-            return _NEW_FILE
-        text = files.read_text(self.path)
-        # What a crash or a full disk leaves of a file; taking it as "no limits saved" would be unsafe.
-        if not text.strip() and files.backup_of(self.path).exists():
-            raise BadInputError(f"{self.path} is empty. Restore it, or delete it to start afresh.")
-        return text
+    def _absence(self) -> str:
+        if not self._whole_text:
+            return (
+                f"{self.path} is missing or empty. Put it back or, to start afresh, run: "
+                "sensa settings confirm."
+            )
+        return (
+            f"{self.path} is missing or empty. Choose Devices, Restore the settings, or run: "
+            "sensa settings restore. To start afresh, run: sensa settings confirm."
+        )
+
+    def _follow(self, in_file: Settings) -> None:
+        settled = self.is_settled
+        if self._is_cut:
+            if in_file != self._allowed or not settled:
+                self.current, self.waiting = review(
+                    self._allowed, in_file, _never, self.identify, partial=True, growing=not settled
+                )
+                self.loaded = True
+                return
+            self._is_cut = False
+        if not self.loaded or in_file == self._allowed:
+            self._allowed, self.waiting = in_file, ()
+        else:
+            may_widen = self.has_rested if settled else _never
+            self._allowed, self.waiting = review(self._allowed, in_file, may_widen, self.identify)
+        self.current, self.loaded, self._whole_text = self._allowed, True, self._text
+
+    def _narrow_by(self, changes: Mapping[document.KeyPath, object]) -> None:
+        """What a command narrows applies even if it cannot be saved."""
+        wanted = self._allowed_with(changes)
+        known = {name: device for name, device in wanted.devices.items() if name in self._allowed.devices}
+        # A new table is kept only if it is there to limit a device that is already in use.
+        known |= {name: device for name, device in wanted.devices.items() if not device.paired}
+        wanted = replace(wanted, devices=known)
+        self._allowed = review(self._allowed, wanted, _never, self.identify, growing=True).allowed
+        self.current = review(self.current, self._allowed, _never, self.identify, growing=True).allowed
+
+    def _await_whole_file(self) -> None:
+        for _ in range(round(SETTLE_S / _POLL_S) + 1):
+            if self.is_settled or not (self.problem or self._is_cut):
+                break
+            self._sleep(_POLL_S)
+            self._look()
+        self.require()
+        if self._is_cut:
+            raise BadInputError(self.held_back())
+
+    def _allowed_with(self, changes: Mapping[document.KeyPath, object]) -> Settings:
+        tables = {(key,): value for key, value in _without_none(to_builtins(self._allowed)).items()}
+        try:
+            return self._parse(document.edited(document.edited("", tables), changes))
+        except BadInputError:
+            return self._allowed
+
+    def _save(self, text: str, allowed: Settings, *, backup: bool = True) -> None:
+        files.save_text(self.path, text, backup=backup)
+        self._allowed, self._whole_text, self.loaded = allowed, text, True
+        self._keep_copy()
+        self._look()
+
+    def _set_aside(self) -> None:
+        """The next two saves would replace the backup, and with it the last trace of what was dropped."""
+        backup = files.backup_of(self.path)
+        if text := self._whole_text or (files.read_text(backup) if backup.is_file() else ""):
+            files.save_text(self.path.with_name(self.path.name + ".old"), text, backup=False)
+
+    def _keep_copy(self) -> None:
+        if self._copied_text == self._whole_text:
+            return
+        self._copied_text = self._whole_text
+        try:
+            files.save_text(self._copy, self._whole_text, backup=False)
+        except SensaError:
+            # An older copy could hold wider limits.
+            with contextlib.suppress(OSError):
+                self._copy.unlink()
+
+    def _read_copy(self) -> str:
+        try:
+            self._copied_text = files.read_text(self._copy)
+        except BadInputError:
+            self._copied_text = ""
+        return self._copied_text
 
     def _parse(self, text: str) -> Settings:
         return document.parse(text, Settings, SETTINGS_FORMAT, str(self.path))
+
+
+def _never(spec: str) -> bool:
+    return False
+
+
+def _without_none(table: dict[str, Any]) -> dict[str, Any]:
+    return {k: _without_none(v) if isinstance(v, dict) else v for k, v in table.items() if v is not None}

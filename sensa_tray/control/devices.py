@@ -138,6 +138,8 @@ class RenameDevice(Command):
 
 
 class ForgetDevice(Command):
+    """One that would be offered again at once is disabled instead; then a sentence is returned."""
+
     name: str
 
 

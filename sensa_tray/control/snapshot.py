@@ -8,6 +8,7 @@ from sensa_tray.config.settings import Settings
 from sensa_tray.control.devices import DeviceStatus, PairingStatus
 from sensa_tray.control.game import GameStatus
 from sensa_tray.control.posy import PosyStatus
+from sensa_tray.control.settings import SettingsEdit
 from sensa_tray.control.tiles import TilesStatus
 
 State = Literal["waiting", "running", "stopped", "problem"]
@@ -79,6 +80,7 @@ class Snapshot(Struct, kw_only=True):
     no_display: bool = False
     recording: str | None = None
     settings: Settings = field(default_factory=Settings)
+    settings_edit: SettingsEdit = field(default_factory=SettingsEdit)
     game: GameStatus = field(default_factory=GameStatus)
     pairing: PairingStatus = field(default_factory=PairingStatus)
     tiles: TilesStatus = field(default_factory=TilesStatus)

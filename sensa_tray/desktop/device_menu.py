@@ -4,6 +4,7 @@ from functools import partial
 
 from sensa_tray.control import devices
 from sensa_tray.control.devices import ConfigureDevice, DeviceState, DeviceStatus
+from sensa_tray.control.settings import ConfirmSettings, RestoreSettings
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.pairing import Pairing, found_label, unpaired
@@ -42,7 +43,20 @@ def device_menu(snapshot: Snapshot, actions: Actions, pairing: Pairing) -> tuple
         Item("before search"),
         search,
         *found,
+        *_settings_edit(snapshot, actions),
     )
+
+
+def _settings_edit(snapshot: Snapshot, actions: Actions) -> list[Item]:
+    edit, items = snapshot.settings_edit, []
+    if edit.can_restore:
+        items.append(Item("restore", "Restore the settings", actions.sending(RestoreSettings())))
+    if edit.waiting or edit.cut_short:
+        # A step further in, since it can make a running device stronger.
+        label, confirm = "Apply them now, wider limits included", ConfirmSettings(edit.revision)
+        apply = Item(f"confirm {edit.revision}", label, actions.sending(confirm))
+        items.append(Item("edited", "Apply the edited settings", children=(apply,)))
+    return [Item("before settings"), *items] if items else []
 
 
 def _headline(device: DeviceStatus) -> str:
@@ -76,7 +90,7 @@ def _choices(device: DeviceStatus, actions: Actions, pairing: Pairing) -> tuple[
     ]
     toggle = ConfigureDevice(name, enabled=not device.enabled)
     keep = ConfigureDevice(name, always_connected=not device.always_connected)
-    forget = Item("confirm", "Forget this device and its limits", actions.sending(devices.ForgetDevice(name)))
+    forget = Item("confirm", "Forget this device", actions.sending(devices.ForgetDevice(name)))
     return (
         *([*strengths, Item("after strengths")] if strengths else []),
         test,

@@ -15,6 +15,8 @@ from sensa_tray.motion.channels import Route
 from sensa_tray.signals.spec import suggestion
 
 RESCUE_S = 30.0
+# Longer than a pause between two touches.
+REST_S = 3.0
 
 
 class Entry(NamedTuple):
@@ -25,6 +27,9 @@ class Entry(NamedTuple):
     saved: bool
     # Whether it, or its server, was given with --device.
     named: bool
+    # The toys that it cannot be told apart from, and those of them whose narrower limits it has.
+    may_be: tuple[str, ...] = ()
+    limited_as: tuple[str, ...] = ()
 
 
 def driver_options(settings: DeviceSettings) -> dict[str, str]:
@@ -57,6 +62,8 @@ class Member:
         self.interruptions = 0
         self.setup_problem = ""
         self.device: Device | None = None
+        self._clock = clock
+        self._driven_s = -math.inf
         self._lock = threading.Lock()
         self._wired: tuple[Entry, tuple[Feature, ...]] = (entry, ())
         self._routed: tuple[object, Collection[Route], tuple[wiring.Source, ...]] = (None, (), ())
@@ -88,6 +95,10 @@ class Member:
         """True only once it is wired up and bound by its limits."""
         status = self.status
         return status.state is State.CONNECTED and status.description is self.description
+
+    @property
+    def has_rested(self) -> bool:
+        return not self.testing.locked() and self._clock() - max(self._driven_s, self.asked_s) >= REST_S
 
     def feature(self, name: str) -> Feature:
         """By its name or, failing that, by the channel that it alone follows."""
@@ -137,12 +148,20 @@ class Member:
             # After a rename it also answers to its old name, until the profile has caught up.
             former_names = self._aimed_at_as if routes == values.keys() else set()
             self._aimed_at_as = {*former_names, entry.name, str(entry.spec)}
-            sources = wiring.sources_of(self._aimed_at_as, features, entry.settings, values.keys())
+            names = self._aimed_at_as
+            if not wiring.is_aimed_at(names, values.keys()):
+                names = {*names, *entry.may_be}
+            sources = wiring.sources_of(names, features, entry.settings, values.keys())
             self._routed = (wired, frozenset(values), sources)
         before, self._origins = self._origins, wiring.position_origins(sources, values)
         if before != self._origins:
             self.device.ease([name for name in before if before[name] != self._origins.get(name)])
-        self.device.drive(wiring.read_sources(sources, values))
+        given = wiring.read_sources(sources, values)
+        self.device.drive(given)
+        if self.is_connected and any(
+            given.get(s.feature) if s.is_level else s.feature in given for s in sources
+        ):
+            self._driven_s = self._clock()
 
     def _on_change(self) -> None:
         status = self.status

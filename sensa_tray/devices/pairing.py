@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +15,7 @@ from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
 from sensa_tray.config.document import KeyPath
 from sensa_tray.config.schema import convert, folded
 from sensa_tray.devices import trial, wiring
-from sensa_tray.devices.member import Member, driver_options
+from sensa_tray.devices.member import Entry, Member, driver_options
 from sensa_tray.devices.names import checked_name, default_name
 from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.errors import BadInputError
@@ -26,39 +26,60 @@ LOOK_UP_S = 4.0
 _MAY_MOVE = "Connecting to it can itself make it move or vibrate for a moment."
 
 
+# Given the old name and the new, keeps the profiles in step with the rename that its block saves.
+Renaming = Callable[[str, str], contextlib.AbstractContextManager[None]]
+
+
 class Outcome(NamedTuple):
     name: str
-    former_name: str
     warning: str
 
 
 def pair(
-    roster: Roster, spec_text: str, name: str, options: Mapping[str, str], seen: Iterable[Found]
+    roster: Roster,
+    spec_text: str,
+    name: str,
+    options: Mapping[str, str],
+    seen: Iterable[Found],
+    renaming: Renaming,
 ) -> Outcome:
     """Pairing a device again keeps its settings."""
     spec = read_spec(spec_text)
     roster.check(spec, dict(options))
     found = next((found for found in seen if read_spec(found.spec) == spec), None) or _look_up(spec)
     options = {**found.options, **options} if found else dict(options)
+    if found and found.description:
+        roster.memory.remember(str(spec), found.description)
+    # The name must still be free when it is saved.
+    with roster.settings.exclusive():
+        roster.refresh()
+        name = _save_pairing(roster, spec, name, options, found, renaming)
+    may_move = roster.drivers.link(spec, options).opening_may_move
+    return Outcome(name, found.warning if found else _MAY_MOVE if may_move else "")
+
+
+def _save_pairing(
+    roster: Roster, spec: Spec, name: str, options: Mapping[str, str], found: Found | None, renaming: Renaming
+) -> str:
     existing = member_at(roster, spec, options)
-    former_name = existing.name if existing else ""
-    taken = _names(roster) - {former_name}
+    taken = _names(roster) - {existing.name if existing else ""}
     name = checked_name(name, taken) if name else ""
     if existing is not None and existing.entry.saved:
-        name = rename(roster, existing, name) if name else existing.name
+        name = rename(roster, existing, name, renaming) if name else existing.name
     elif not name:
         model = found.name if found and spec.driver == "ble" else ""
         name = existing.name if existing and not model else default_name(spec, taken, model)
-    changes: dict[KeyPath, object] = {("spec",): str(spec), ("paired",): None, ("enabled",): None}
+    changes: dict[KeyPath, object] = {("spec",): str(spec)}
+    if existing is None or not existing.entry.saved:
+        changes |= _inherited(roster.entry_for(spec))
+    changes |= {("paired",): None, ("enabled",): None}
     changes |= {("options", key): value for key, value in options.items()}
     if spec.is_serial and "usb" not in options:
         changes["options", "usb"] = None
-    if found and found.description:
-        roster.memory.remember(str(spec), found.description)
-    _save(roster, {("devices", name, *path): value for path, value in changes.items()})
-    may_move = roster.drivers.link(spec, options).opening_may_move
-    warning = found.warning if found else _MAY_MOVE if may_move else ""
-    return Outcome(name, former_name or name, warning)
+    is_renamed = existing is not None and not existing.entry.saved and existing.name != name
+    with renaming(existing.name, name) if existing and is_renamed else contextlib.nullcontext():
+        _save(roster, {("devices", name, *path): value for path, value in changes.items()})
+    return name
 
 
 def member_at(roster: Roster, spec: Spec, options: Mapping[str, str]) -> Member | None:
@@ -74,30 +95,51 @@ def member_at(roster: Roster, spec: Spec, options: Mapping[str, str]) -> Member 
     )
 
 
-def rename(roster: Roster, member: Member, new_name: str) -> str:
-    old_name = member.name
-    new_name = checked_name(new_name, (name for name in _names(roster) if name != old_name))
-    if new_name == old_name:
-        return new_name
-    table = _without_defaults(member.entry.settings)
-    _save(roster, {("devices", old_name): None, ("devices", new_name): table})
+def rename(roster: Roster, member: Member, new_name: str, renaming: Renaming) -> str:
+    with roster.settings.exclusive():
+        roster.refresh()
+        old_name = member.name
+        new_name = checked_name(new_name, (name for name in _names(roster) if name != old_name))
+        if new_name != old_name:
+            table = _without_defaults(roster.settings.current.devices.get(old_name, member.entry.settings))
+            with renaming(old_name, new_name):
+                _save(roster, {("devices", old_name): None, ("devices", new_name): table})
     return new_name
 
 
-def forget(roster: Roster, name: str) -> None:
+def forget(roster: Roster, name: str) -> str:
+    """Returns a sentence if it had to be kept."""
     # An entry with a faulty spec has no member, and must be removable all the same.
     saved = [key for key in roster.settings.current.devices if folded(key) == folded(name)]
     if saved and all(member.name != saved[0] for member in roster.members):
         _save(roster, {("devices", saved[0]): None})
-        return
+        return ""
     member = roster.find(name)
     if not member.entry.saved and (member.entry.named or member.is_connected):
         raise BadInputError(f"{member.name} is not paired by itself. To leave it unused, disable it.")
+    server = roster.server_of(member)
+    if member.entry.saved and (member.entry.named or (server and server.entry.settings.paired)):
+        # It would be offered again at once, with no limits.
+        _save_for(roster, member, {("paired",): False, ("enabled",): False, ("always_connected",): None})
+        return f"{member.name} is still on offer, so it is disabled and keeps its limits."
     gone = [member, *(toy for toy in roster.toys_of(member) if not toy.entry.settings.paired)]
-    for each in gone:
-        roster.memory.forget(str(each.entry.spec))
-        each.has_connected = False
-    _save(roster, {("devices", each.name): None for each in gone if each.entry.saved})
+    changes: dict[KeyPath, object] = {("devices", each.name): None for each in gone if each.entry.saved}
+    for other in roster.members:
+        # The toy that stays may be the one that was limited.
+        if (
+            other.entry.saved
+            and other not in gone
+            and {each.name for each in gone} & {*other.entry.limited_as}
+        ):
+            changes |= {("devices", other.name, *key): value for key, value in _limits(other.entry).items()}
+    try:
+        roster.settings.change(changes)
+        for each in gone:
+            roster.memory.forget(str(each.entry.spec))
+            each.has_connected = False
+    finally:
+        roster.refresh()
+    return ""
 
 
 def configure(
@@ -160,6 +202,11 @@ def setup_problems(member: Member) -> list[str]:
         return []
     settings, by_name = member.entry.settings, {f.name.casefold(): f for f in member.features}
     problems = []
+    if member.entry.limited_as and (member.wanted or not settings.enabled):
+        problems.append(
+            f"{member.name} cannot be told apart from {', '.join(member.entry.limited_as)}, so the narrowest "
+            "of their limits apply. Give each a display name in Intiface, and then set its limits."
+        )
     for name, saved in settings.features.items():
         feature = by_name.get(name.casefold())
         if feature is None and not _is_unfitted_axis(member, name):
@@ -242,13 +289,33 @@ def _without_defaults(settings: DeviceSettings | FeatureSettings) -> dict[str, o
     return table
 
 
+def _limits(entry: Entry) -> dict[KeyPath, object]:
+    table = _without_defaults(entry.settings)
+    return {(key,): table[key] for key in ("strength", "features") if key in table}
+
+
+def _inherited(entry: Entry) -> dict[KeyPath, object]:
+    """A toy with settings of its own may no longer be bound by its lookalikes, so it starts with theirs."""
+    return _limits(entry) if entry.limited_as else {}
+
+
 def _save_for(roster: Roster, member: Member, changes: Mapping[KeyPath, object]) -> None:
     if not member.entry.saved:
         # Setting a limit must not pair a device that was only named for this run.
-        changes = {("spec",): str(member.entry.spec), ("paired",): False, **changes}
-    _save(roster, {("devices", member.name, *path): value for path, value in changes.items()})
+        table: dict[KeyPath, object] = {("spec",): str(member.entry.spec), ("paired",): False}
+        if member.entry.limited_as and not member.entry.settings.enabled:
+            table["enabled",] = False
+        changes = {**table, **_inherited(member.entry), **changes}
+    try:
+        roster.settings.change({("devices", member.name, *path): value for path, value in changes.items()})
+        roster.reconsider(member)
+    finally:
+        roster.refresh()
 
 
 def _save(roster: Roster, changes: Mapping[KeyPath, object]) -> None:
-    roster.settings.change(changes)
-    roster.refresh()
+    try:
+        roster.settings.change(changes)
+    finally:
+        # What a change narrows applies even if it could not be saved.
+        roster.refresh()

@@ -50,11 +50,11 @@ def changes_for(
     if choice is not None:
         names = _signal_names(target, profile.signals.keys() - unused)
         for (mapping, signal), name in zip(_templates(profile, target, channels), names, strict=False):
-            changes["signals", name] = {"kind": "ogb"} | _table(_narrowed(signal, choice))
+            changes["signals", name] = {"kind": "ogb"} | table_of(_narrowed(signal, choice))
             aimed = msgspec.structs.replace(mapping, signal=name, device=target)
             # A position must not be held at its resting end for ever by a part that is never touched.
             idle = {} if mapping.drives_level or mapping.idle_s is not None else {"idle_s": 3}
-            new.append(_table(aimed) | idle)
+            new.append(table_of(aimed) | idle)
     places = [*old, *range(len(profile.mappings), len(profile.mappings) + len(new))]
     changes |= {("mappings", place): table for place, table in zip(places, new, strict=False)}
     return changes | {("mappings", index): None for index in reversed(old[len(new) :])}
@@ -120,7 +120,7 @@ def _signal_names(target: str, taken: Collection[str]) -> Iterator[str]:
     return (name for name in names if name not in taken)
 
 
-def _table(spec: msgspec.Struct) -> dict[str, object]:
+def table_of(spec: msgspec.Struct) -> dict[str, object]:
     fields = msgspec.structs.fields(spec)
     return {field.name: value for field in fields if (value := getattr(spec, field.name)) != field.default}
 

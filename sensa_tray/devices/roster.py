@@ -1,8 +1,9 @@
 """Every device in play: the paired ones, those named for this run, and those that their servers offer."""
 
+import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
 from sensa_tray.devices.demand import Demand
 from sensa_tray.devices.left_running import LeftRunning
+from sensa_tray.devices.lookalikes import Lookalikes
 from sensa_tray.devices.member import Entry, Member
 from sensa_tray.devices.memory import Memory
 from sensa_tray.devices.names import default_name
@@ -23,7 +25,7 @@ from sensa_tray.errors import BadInputError
 from sensa_tray.signals.spec import suggestion
 
 if TYPE_CHECKING:
-    from sensa_drivers.buttplug.server import Hold
+    from sensa_drivers.buttplug.server import Hold, View
 
 CLOSE_TIMEOUT_S = 3.0
 
@@ -33,6 +35,13 @@ def read_spec(text: str) -> Spec:
         return parse_spec(text)
     except SpecError as error:
         raise BadInputError(str(error)) from error
+
+
+def _identify(text: str) -> str:
+    try:
+        return str(parse_spec(text))
+    except SpecError:
+        return text
 
 
 class Roster:
@@ -66,6 +75,8 @@ class Roster:
         self._retired: list[Device] = []
         self._closed = False
         self._lock = threading.RLock()
+        self.lookalikes = Lookalikes()
+        settings.has_rested, settings.identify = self._has_rested, _identify
 
     def name_for_this_run(self, specs: Sequence[str]) -> None:
         named = list(dict.fromkeys(map(read_spec, specs)))
@@ -99,6 +110,19 @@ class Roster:
         wanted = spec._replace(toy="")
         return next((other for other in self.members if spec.toy and other.entry.spec == wanted), None)
 
+    def entry_for(self, spec: Spec) -> Entry:
+        """A device as it would be set up now, whether or not it is in play."""
+        with self._lock:
+            if member := next((each for each in self.members if each.entry.spec == spec), None):
+                return member.entry
+            new = Entry("", spec, DeviceSettings(spec=str(spec), paired=False), saved=False, named=False)
+            entries = [*self._saved_entries()[0].values(), new]
+            return Lookalikes().bind(entries, self._remembered_models(entries), (), ())[-1]
+
+    def reconsider(self, member: Member) -> None:
+        with self._lock:
+            self.lookalikes.reconsider(member.entry.spec)
+
     def drive(self, values: RouteValues) -> None:
         for member in self.members:
             member.drive(values)
@@ -113,6 +137,10 @@ class Roster:
     def ask_for(self, member: Member) -> None:
         """A test or a jog needs it, whether or not there is input."""
         if not member.entry.settings.enabled:
+            if (server := self.server_of(member)) and not server.entry.settings.enabled:
+                raise BadInputError(
+                    f"{member.name} is on {server.name}, which is disabled. Enable that first."
+                )
             raise BadInputError(f"{member.name} is disabled. Enable it first.")
         member.asked_s = self.clock()
         if not member.wanted:
@@ -129,7 +157,9 @@ class Roster:
             if self._closed:
                 return
             old = {member.entry.spec: member for member in self.members}
-            self.members = tuple(self._member_for(entry, old) for entry in self._entries())
+            views = {url: self.drivers.server(url).view for url in self._holds}
+            entries = self._bound(self._entries(views), views)
+            self.members = tuple(self._member_for(entry, old) for entry in entries)
             self._retire(old.values())
             self._left_running.watch(self.members)
             now_s = self.clock()
@@ -153,7 +183,7 @@ class Roster:
         self.drivers.join(deadline_s - time.perf_counter())
         return unstopped
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self, views: Mapping[str, "View"]) -> list[Entry]:
         entries, self.problems = self._saved_entries()
 
         def include(spec: Spec, *, named: bool) -> None:
@@ -165,9 +195,40 @@ class Roster:
         for spec in self._named:
             include(spec, named=True)
         for server in [entry for entry in entries.values() if entry.spec.is_server]:
-            for toy in self._toys_offered_by(server):
+            for toy in self._toys_offered_by(server, views):
                 include(server.spec._replace(toy=toy), named=server.named)
-        return [entry for entry in entries.values() if entry.named or not self._only_named]
+        return list(entries.values())
+
+    def _bound(self, entries: list[Entry], views: Mapping[str, "View"]) -> list[Entry]:
+        """Toys get the limits of those that they may be, and are disabled with their server."""
+        offered = {
+            Spec("buttplug", url, identity): toy.description.model
+            for url, view in views.items()
+            for identity, toy in view.toys.items()
+        }
+        models = self._remembered_models(entries)
+        models |= {m.entry.spec: m.description.model for m in self.members if m.description}
+        busy = {member.entry.spec for member in self.members if not member.has_rested}
+        disabled = {e.spec for e in entries if e.spec.is_server and not e.settings.enabled}
+        return [
+            entry._replace(settings=replace(entry.settings, enabled=False))
+            if entry.spec._replace(toy="") in disabled
+            else entry
+            for entry in self.lookalikes.bind(entries, models | offered, offered.keys(), busy)
+            if entry.named or not self._only_named
+        ]
+
+    def _remembered_models(self, entries: Iterable[Entry]) -> dict[Spec, str]:
+        return {e.spec: known.model for e in entries if (known := self.memory.recall(str(e.spec)))}
+
+    def _has_rested(self, spec: str) -> bool:
+        """Whether every device that this one's settings bind has rested. With no spec, all of them."""
+        for member in self.members:
+            own = member.entry.spec
+            bound_by = {"", *map(str, (own, own._replace(toy=""), *self.lookalikes.of(own)))}
+            if spec in bound_by and not member.has_rested:
+                return False
+        return True
 
     def _saved_entries(self) -> tuple[dict[Spec, Entry], list[str]]:
         entries: dict[Spec, Entry] = {}
@@ -187,20 +248,25 @@ class Roster:
                 entries[spec] = Entry(name, spec, settings, saved=True, named=False)
         return entries, problems
 
-    def _toys_offered_by(self, server: Entry) -> list[str]:
+    def _toys_offered_by(self, server: Entry, views: Mapping[str, "View"]) -> list[str]:
         """Those that it has now, and those that it had, which are watched for."""
         url, prefix = server.spec.address, f"{server.spec}#"
         known = [str(member.entry.spec) for member in self.members if member.wanted and member.has_connected]
         if server.settings.paired:
             known = self.memory.specs() + known
         toys = [spec.removeprefix(prefix) for spec in known if spec.startswith(prefix)]
-        return [*toys, *self.drivers.server(url).view.toys] if url in self._holds else toys
+        return [*toys, *views[url].toys] if url in views else toys
 
     def _member_for(self, entry: Entry, old: dict[Spec, Member]) -> Member:
         member = old.get(entry.spec)
         if member is None or not member.can_become(entry):
             return Member(entry, self.memory.recall(str(entry.spec)), self.drivers, self.latch, self.clock)
         if member.entry != entry:
+            was, now = member.entry.settings, entry.settings
+            if (was.paired and not now.paired) or (was.enabled and not now.enabled):
+                # A test keeps a device connected for a while, but not once it has been put out of use.
+                for each in (member, *self.toys_of(member)):
+                    each.asked_s = -math.inf
             member.update(entry)
         return old.pop(entry.spec)
 

@@ -57,6 +57,11 @@ def limits_of(feature: Feature, device: DeviceSettings) -> Limits:
     return Limits(low + margin, high - margin, speed, saved.acceleration, saved.park, saved.park_after_s)
 
 
+def is_aimed_at(names: Collection[str], routes: Iterable[Route]) -> bool:
+    aims = {(route[0] or "").casefold() for route in routes}
+    return any(name.casefold() in (aim, aim.rpartition("/")[0]) for name in names for aim in aims)
+
+
 def sources_of(
     names: Collection[str], features: Iterable[Feature], device: DeviceSettings, routes: Collection[Route]
 ) -> tuple[Source, ...]:

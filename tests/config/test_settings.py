@@ -78,7 +78,8 @@ def test_a_failed_save_leaves_the_file_whole_and_no_litter(path, monkeypatch):
     with pytest.raises(SensaError, match="No space left"):
         settings.change({("profile",): "movement"})
     assert SettingsFile(path).current.profile == settings.current.profile == "gentle"
-    assert list(path.parent.iterdir()) == [path]
+    left = {each.name for each in path.parent.iterdir()} - {".settings.toml.lock"}
+    assert left == {"settings.toml", "settings.toml.last"}
 
 
 def test_a_saved_stop_lasts_until_cleared(home):

@@ -1,15 +1,14 @@
 """Carries out the device commands, in a running program or for the command line alone."""
 
-import contextlib
 import threading
+from functools import partial
 
 from msgspec import UNSET, structs
 
 from sensa_tray.control import devices as commands
-from sensa_tray.devices import pairing, reactions, trial, wiring
+from sensa_tray.devices import pairing, reactions, renaming, trial, wiring
 from sensa_tray.devices.roster import Roster
 from sensa_tray.devices.scan import Scan
-from sensa_tray.errors import BadInputError
 from sensa_tray.runtime.active_profile import ActiveProfile
 from sensa_tray.runtime.service import Handlers
 
@@ -23,6 +22,7 @@ class DeviceCommands:
         self._roster = roster
         self._profile = profile
         self._jogs = trial.Jogs(roster)
+        self._renaming = partial(renaming.aimed_at_both, profile)
         self._scan_lock = threading.Lock()
 
     def handlers(self) -> Handlers:
@@ -35,7 +35,7 @@ class DeviceCommands:
             commands.ConnectDevice: self._connect_one,
             commands.ReleaseDevices: self._release,
             commands.RenameDevice: self._rename,
-            commands.ForgetDevice: lambda c: pairing.forget(roster, c.name),
+            commands.ForgetDevice: lambda c: pairing.forget(roster, c.name) or None,
             commands.ConfigureDevice: self._configure,
             commands.RunDeviceTest: lambda c: trial.run_test(roster, roster.find(c.name), c.feature),
             commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value),
@@ -57,9 +57,7 @@ class DeviceCommands:
 
     def _pair(self, command: commands.PairDevice) -> commands.Paired:
         seen = self.scan.found if self.scan else []
-        paired = pairing.pair(self._roster, command.spec, command.name, command.options, seen)
-        if paired.former_name != paired.name:
-            self._rename_in_profiles(paired.former_name, paired.name)
+        paired = pairing.pair(self._roster, command.spec, command.name, command.options, seen, self._renaming)
         return commands.Paired(paired.name, paired.warning)
 
     def _connect(self, _: commands.ConnectDevices) -> None:
@@ -74,20 +72,7 @@ class DeviceCommands:
         self._roster.refresh()
 
     def _rename(self, command: commands.RenameDevice) -> None:
-        member = self._roster.find(command.name)
-        old_name = member.name
-        self._rename_in_profiles(old_name, pairing.rename(self._roster, member, command.new_name))
-
-    def _rename_in_profiles(self, old_name: str, new_name: str) -> None:
-        """Mappings aimed at it go with it; otherwise it would start to follow the general ones."""
-        if changes := reactions.changes_for_rename(self._profile.current.profile, old_name, new_name):
-            self._profile.edit(changes)
-        library = self._profile.library
-        for name in library.paths():
-            # A profile that cannot be read is reported when it is chosen.
-            with contextlib.suppress(BadInputError):
-                if changes := reactions.changes_for_rename(library.load(name).profile, old_name, new_name):
-                    library.edit(name, changes)
+        pairing.rename(self._roster, self._roster.find(command.name), command.new_name, self._renaming)
 
     def _configure(self, command: commands.ConfigureDevice) -> None:
         values = structs.asdict(command)

@@ -2,6 +2,7 @@
 
 from sensa_tray.config.schema import folded
 from sensa_tray.control.commands import ChangeSettings
+from sensa_tray.control.settings import ConfirmSettings, RestoreSettings, SettingsEdit
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError
 from sensa_tray.motion.events import Pause, SetSourceTimeout
@@ -12,14 +13,28 @@ _UNREADABLE = "the settings could not be read"
 
 
 class SettingsService(Service):
+    _announced = ""
+
     def handlers(self) -> Handlers:
-        return {ChangeSettings: self._change}
+        settings = self.context.settings
+        return {
+            ChangeSettings: self._change,
+            ConfirmSettings: lambda command: settings.confirm(command.revision),
+            RestoreSettings: lambda _: settings.restore(),
+        }
 
     def start(self) -> None:
         self.settings_changed()
 
     def tick(self, now_s: float) -> None:
-        self.context.settings.refresh()
+        settings = self.context.settings
+        settings.refresh()
+        if not settings.waiting and not settings.is_cut_short:
+            self._announced = ""
+        # A file that is only half saved is no news.
+        elif self._announced != settings.revision and (settings.is_settled or not settings.is_cut_short):
+            self._announced = settings.revision
+            self.context.notify("info", "An edit of the settings file is held back. See Devices in the tray.")
 
     def settings_changed(self) -> None:
         settings = self.context.settings
@@ -28,9 +43,16 @@ class SettingsService(Service):
         )
 
     def report(self, snapshot: Snapshot) -> None:
-        snapshot.settings = self.context.settings.current
-        if self.context.settings.problem:
-            snapshot.faults["settings"] = self.context.settings.problem
+        settings = self.context.settings
+        snapshot.settings = settings.current
+        snapshot.settings_edit = SettingsEdit(
+            waiting=list(settings.waiting),
+            cut_short=settings.is_cut_short,
+            can_restore=settings.can_restore,
+            revision=settings.revision,
+        )
+        if problem := settings.problem or settings.held_back():
+            snapshot.faults["settings"] = problem
 
     def _change(self, command: ChangeSettings) -> None:
         if not all(path for path, _ in command.changes):
