@@ -62,8 +62,8 @@ def _seen_from_outside(home: Home, may_probe: bool) -> Snapshot:
             if device.paired
         ],
     )
-    if settings.problem:
-        snapshot.faults["settings"] = settings.problem
+    if problem := settings.problem or settings.held_back():
+        snapshot.faults["settings"] = problem
     try:
         ProfileLibrary(home).load_whole(settings.current.profile)
     except BadInputError as error:

@@ -260,7 +260,9 @@ class SettingsFile:
             raise BadInputError(self.held_back())
 
     def _allowed_with(self, changes: Mapping[document.KeyPath, object]) -> Settings:
-        tables = {(key,): value for key, value in _without_none(to_builtins(self._allowed)).items()}
+        tables: dict[document.KeyPath, object] = {
+            (key,): value for key, value in _without_none(to_builtins(self._allowed)).items()
+        }
         try:
             return self._parse(document.edited(document.edited("", tables), changes))
         except BadInputError:
