@@ -75,9 +75,9 @@ class SettingsFile:
         self._text = self._copied_text = ""
         self._in_file: Settings | None = None
         self._is_cut = self._text_is_unreadable = False
-        self._whole_text = self._read_copy()
+        self._whole_text = ""
         with contextlib.suppress(BadInputError):
-            self.current = self._parse(self._whole_text)
+            self.current, self._whole_text = self._parse(self._read_copy()), self._copied_text
         # What `current` returns to when a file that was cut short is whole again.
         self._allowed = self.current
         self._look()

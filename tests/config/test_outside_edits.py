@@ -205,3 +205,10 @@ def test_the_narrowest_of_two_devices_is_within_both(one, other):
         for bound in (wiring.limits_of(feature, one), wiring.limits_of(feature, other)):
             assert limits.high <= bound.high + 1e-6 and limits.speed_per_s <= bound.speed_per_s
             assert limits.low <= bound.low if feature.kind is Kind.LEVEL else limits.low >= bound.low - 1e-6
+
+
+def test_a_damaged_copy_is_ignored_and_replaced(watched):
+    copy = watched.path.with_name("settings.toml.last")
+    copy.write_text("noise = [")
+    watched.start()
+    assert (watched.file.held_back(), copy.read_text()) == ("", WHOLE)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sensa_tray.control import commands, devices
 from sensa_tray.control.devices import DeviceStatus, FoundDevice, PairingStatus
 from sensa_tray.control.problems import assess
+from sensa_tray.control.settings import ConfirmSettings, RestoreSettings, SettingsEdit
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.icons import icon
 from sensa_tray.desktop.menu import DesktopState, build_view
@@ -122,3 +123,9 @@ def test_at_16_px_the_icons_differ_without_colour_and_show_on_any_panel():
         assert sum(light < 110 for light in solid) > 20 and sum(light > 150 for light in solid) > 20
         for other in greys[:index]:
             assert sum(abs(a - b) > 60 for a, b in zip(grey, other, strict=True)) > 40
+
+
+def test_an_edit_that_waits_is_confirmed_as_it_was_seen_and_damage_is_undone():
+    menu = Menu(settings_edit=SettingsEdit(cut_short=True, can_restore=True, revision="seen"))
+    assert menu.click("Devices/Apply the edited settings/Apply") == ConfirmSettings("seen")
+    assert menu.click("Devices/Restore the settings") == RestoreSettings()
