@@ -60,6 +60,8 @@ class Setup(NamedTuple):
     model: Model
     options: Options
     max_write_bytes: int = SMALLEST_WRITE_BYTES
+    # An earlier connection may have left any level on.
+    owes_stop: bool = False
 
 
 class Encoder:

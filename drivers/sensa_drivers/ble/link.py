@@ -177,7 +177,9 @@ class BleLink(Link):
                 "It did not say which model it is. Switch it off and on again, or set its model option.",
             )
         self._identity = Identity(family, key)
-        self._encoder = family.encoder(Setup(model, self._options, connection.max_write_bytes))
+        self._encoder = family.encoder(
+            Setup(model, self._options, connection.max_write_bytes, self.owes_stop)
+        )
         connection.on_notification = lambda data: self._report_battery(family.battery_in(data))
         self._battery_due_s = self._clock()
         self._handshake_due = True

@@ -16,8 +16,9 @@ PROBE_AFTER_WRITES = 4
 # The most that a stalled board can wake to.
 MAX_UNCONFIRMED_WRITES = 10
 DATAGRAM_REPEAT_S = 0.05
-# A probe can arrive although the datagram before it did not, so one answer is not enough.
-DATAGRAM_CONFIRMATIONS = 3
+# One answer is not enough: a probe can arrive without the datagram before it, and answers to earlier
+# probes can still be on their way.
+DATAGRAM_CONFIRMATIONS = 8
 # For a board that never answers. After these, a stop is repeated at the pace of the probes.
 BLIND_REPEATS = 30
 

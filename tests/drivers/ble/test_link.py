@@ -92,6 +92,32 @@ def test_a_motor_that_ran_on_is_stopped_while_latched_without_the_handshake(blue
     assert set(toy.sent(mark)) == {WEVIBE_STOP}
 
 
+def test_a_zero_written_just_before_a_loss_is_written_again_while_latched(bluez, rack):
+    toy = bluez.add(ble_toys.wevibe("Sync"))
+    driven = running(rack, toy)
+    wait_for(lambda: toy.sent()[-1] not in (BUZZ, WEVIBE_STOP))
+    rack.latch.set("a test")
+    wait_for(lambda: toy.sent()[-1] == WEVIBE_STOP)
+    toy.leave()
+    driven.wait_state(State.RETRYING)
+    mark = len(toy.writes)
+    toy.come_back()
+    assert set(wait_for(lambda: toy.sent(mark))) == {WEVIBE_STOP}
+
+
+def test_suction_left_on_by_a_lost_link_is_zeroed(bluez, rack):
+    toy = bluez.add(ble_toys.tcode())
+    driven = rack.add(toy.spec, axes="A1")
+    driven.hold(A1=1)
+    wait_for(lambda: b"A19999I1\n" in toy.sent())
+    toy.leave()
+    driven.wait_state(State.RETRYING)
+    driven.hold()
+    mark = len(toy.writes)
+    toy.come_back()
+    wait_for(lambda: b"A10000I1\n" in toy.sent(mark))
+
+
 def test_a_device_that_keeps_dropping_out_is_given_up_only_if_its_motor_is_off(bluez, rack):
     idle, busy = bluez.add(ble_toys.wevibe("Sync")), bluez.add(ble_toys.wevibe("Sync"))
     devices = [rack.add(idle.spec), running(rack, busy)]

@@ -1,7 +1,7 @@
 """TCode firmware. It cannot answer over Bluetooth, so the user names its axes."""
 
 from sensa_drivers.ble.family import Advertisement, Encoder, Family, Gatt, Model, Packet, Setup
-from sensa_drivers.features import Timing
+from sensa_drivers.features import Kind, Timing
 from sensa_drivers.link import Write
 from sensa_drivers.tcode import protocol
 
@@ -17,6 +17,8 @@ class TCodeEncoder(Encoder):
         self._max_bytes = min(MAX_LINE_BYTES, setup.max_write_bytes)
         # Zeroing suction would move the valve, so it is zeroed only once it has been used.
         self._zeroed_axes = dict.fromkeys(f.name for f in self.features if f.name[0] == "V" or f.name == "A2")
+        if setup.owes_stop:
+            self._zeroed_axes |= dict.fromkeys(f.name for f in self.features if f.kind is Kind.LEVEL)
 
     def write(self, write: Write) -> list[Packet]:
         self._zeroed_axes.update(dict.fromkeys(write.levels))
