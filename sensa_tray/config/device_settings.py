@@ -39,7 +39,7 @@ class DeviceSettings(Struct, frozen=True, kw_only=True):
     ] = True
     pair_with_profiles: Annotated[
         tuple[str, ...], Meta(description="Set by an import: it is paired once one of these is used.")
-    ] = ()
+    ] = field(default_factory=tuple)
     enabled: Annotated[bool, Meta(description="A disabled device is never connected.")] = True
     always_connected: Annotated[bool, Meta(description="Stay connected while there is no input.")] = False
     strength: Annotated[int, Meta(ge=1, le=100, description="Percent of its limits that it may use.")] = 100
