@@ -38,8 +38,8 @@ class DeviceSettings(Struct, frozen=True, kw_only=True):
         Meta(description="If false, these settings apply only when it is named or its server offers it."),
     ] = True
     pair_with_profiles: Annotated[
-        tuple[str, ...], Meta(description="Set by an import: it is paired once one of these is used.")
-    ] = field(default_factory=tuple)
+        list[str], Meta(description="Set by an import: it is paired once one of these is used.")
+    ] = field(default_factory=list)
     enabled: Annotated[bool, Meta(description="A disabled device is never connected.")] = True
     always_connected: Annotated[bool, Meta(description="Stay connected while there is no input.")] = False
     strength: Annotated[int, Meta(ge=1, le=100, description="Percent of its limits that it may use.")] = 100

@@ -135,7 +135,7 @@ class DeviceChanges:
             self._skipped.append(f"{name} is disabled here, and stays so until you enable it.")
         if name not in self._saved or (device.pair_with_profiles and not device.paired):
             self._set(
-                name, pair_with_profiles=tuple(dict.fromkeys((*device.pair_with_profiles, self._profile)))
+                name, pair_with_profiles=list(dict.fromkeys((*device.pair_with_profiles, self._profile)))
             )
             self.done.append(f"{name} is paired as soon as you use this profile.")
         elif not device.paired and not any(server.paired for server in self._servers().values()):
