@@ -6,9 +6,10 @@ from collections.abc import Collection, Mapping
 from sensa_tray.config.profile import LoadedProfile
 from sensa_tray.control.game import AvatarStatus
 from sensa_tray.signals.events import Value
+from sensa_tray.signals.name_index import NameIndex
 from sensa_tray.signals.ogb import names as ogb_names
 from sensa_tray.signals.ogb.signal import OgbSpec
-from sensa_tray.signals.patterns import Pattern, canonical
+from sensa_tray.signals.patterns import canonical
 
 HAPTICS_DISABLED = "OGB/HapticsDisabled"
 _VERSION_MARKER = re.compile(r"OGB/Version/(\d{1,6})")
@@ -41,6 +42,7 @@ def assess_avatar(
     names = {*(listed or ()), *heard, *values}
     parts = {name: part[0] for name in names if (part := ogb_names.parse(name))}
     wanted = _wanted(loaded)
+    index = NameIndex(wanted.values())
     needed = reads_contacts(loaded)
     unconfigured: list[str] = []
     if in_tree and in_file:
@@ -48,10 +50,10 @@ def assess_avatar(
         unconfigured = [
             name
             for name in in_tree
-            if canonical(name) not in sent
-            and ((needed and name in parts) or any(p.matches(name) for each in wanted.values() for p in each))
+            if canonical(name) not in sent and ((needed and name in parts) or index.matching(name))
         ]
-    lacking = [path for path, each in wanted.items() if not any(p.matches(n) for p in each for n in names)]
+    found_numbers: set[int] = set().union(*{index.matching(name) for name in names})
+    lacking = [path for number, path in enumerate(wanted) if number not in found_numbers]
     # It exists only on such avatars, and the tree may misreport its value.
     disabled = bool(values.get(HAPTICS_DISABLED)) or (
         HAPTICS_DISABLED in names
@@ -69,7 +71,7 @@ def assess_avatar(
     )
 
 
-def _wanted(loaded: LoadedProfile) -> dict[str, list[Pattern]]:
+def _wanted(loaded: LoadedProfile) -> dict[str, tuple[str, ...]]:
     """For each path in the profile, what would satisfy it."""
     wanted = {}
     for name, spec in loaded.profile.signals.items():
@@ -77,5 +79,5 @@ def _wanted(loaded: LoadedProfile) -> dict[str, list[Pattern]]:
         by_name = spec.__struct_config__.tag in _NAMING_KINDS
         if by_name and named and not any(each.startswith(_NOT_FROM_THE_AVATAR) for each in named):
             path = getattr(spec, "path", name)
-            wanted[path if isinstance(path, str) else " or ".join(path)] = [Pattern(each) for each in named]
+            wanted[path if isinstance(path, str) else " or ".join(path)] = named
     return wanted

@@ -138,6 +138,10 @@ class Engine:
         self.store.clear(source)
         self._peaks.clear()
         self.graph.reset()
+        if any(node.has_given_up for node in self.graph.nodes):
+            # This avatar may have fewer parameters.
+            self._wire(self.wiring.shared)
+            self._reloaded = True
 
     def _revoke(self, reason: str) -> None:
         self.permit.revoke(reason)

@@ -20,6 +20,7 @@ class SignalBuilder:
         self._specs = specs
         self._inherited = inherited
         self._built: dict[tuple[str, View], Signal] = {}
+        self._alike: dict[tuple[SignalSpec, View], Signal] = {}
         self._chain: list[str] = []
         self._depths: dict[str, int] = {}
 
@@ -67,7 +68,11 @@ class SignalBuilder:
             return signal if signal.components else SpeedOf(signal)
         self._chain.append(name)
         try:
-            return spec.build(self, view)
+            if not spec.can_be_shared():
+                return spec.build(self, view)
+            if (spec, view) not in self._alike:
+                self._alike[spec, view] = spec.build(self, view)
+            return self._alike[spec, view]
         except LocatedError:
             raise
         except SpecError as error:

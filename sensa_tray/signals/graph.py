@@ -1,12 +1,12 @@
 """Schedules nodes, so that a step costs what changed and not the size of the store or the profile."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
+from sensa_tray.signals.audience import Audience
 from sensa_tray.signals.events import Value
 from sensa_tray.signals.node import NEVER, Node
 from sensa_tray.signals.patterns import canonical
-from sensa_tray.signals.posy_names import SOURCE_PREFIX
 from sensa_tray.signals.store import Entry
 
 
@@ -27,9 +27,11 @@ class Graph:
         for node, rank in ranks.items():
             for needed in node.inputs:
                 self._dependants[ranks[needed]].append(rank)
-        self._watchers = [(rank, n) for n, rank in ranks.items() if type(n).watches is not Node.watches]
+        for node, dependants in zip(ranks, self._dependants, strict=True):
+            node.dependant_count = len(dependants)
+        watchers = [(rank, n) for n, rank in ranks.items() if type(n).watches is not Node.watches]
+        self.audience = Audience(watchers, self._mark)
         self._named = {canonical(name) for node in ranks for name in node.named()}
-        self._listeners: dict[Entry, list[tuple[int, Node]]] = {}
         self._rising: dict[Entry, bool] = {}
         self._alarms: list[tuple[float, int]] = []
         self._alarm_s = [NEVER] * len(ranks)
@@ -67,7 +69,7 @@ class Graph:
         self._rising.clear()
 
     def watches(self, name: str) -> bool:
-        return any(node.watches(name) for _, node in self._watchers)
+        return self.audience.watches(name)
 
     def names_exactly(self, name: str) -> bool:
         return canonical(name) in self._named
@@ -79,35 +81,28 @@ class Graph:
         self._rising[entry] = rising
 
     def heard(self, entry: Entry, changed: bool, now_s: float) -> None:
-        listeners = self._listeners.get(entry)
-        if listeners is None:
-            listeners = self._find_listeners(entry)
+        listeners = self.audience.listeners
+        if entry not in listeners:
+            self.audience.admit(entry)
         if changed:
             self._rising.setdefault(entry, entry.value > 0)
-        for rank, node in listeners:
+        for rank, node in listeners[entry]:
             if node.heard(entry, changed, now_s):
                 self._mark(rank)
 
-    def introduce(self, entries: Iterable[Entry], veterans: set[Node]) -> None:
+    def introduce(self, entries: Sequence[Entry], veterans: set[Node]) -> None:
         """Tell new nodes what the store already holds, as of when it was heard."""
         for entry in entries:
-            for _, node in self._find_listeners(entry):
+            self.audience.admit(entry)
+        for entry in entries:
+            for _, node in self.audience.listeners[entry]:
                 if node not in veterans:
                     node.heard(entry, True, entry.received_s)
 
     def dropped(self, entry: Entry) -> None:
-        for rank, node in self._listeners.pop(entry, ()):
+        for rank, node in self.audience.remove(entry):
             node.dropped(entry)
             self._mark(rank)
-
-    def _find_listeners(self, entry: Entry) -> list[tuple[int, Node]]:
-        from_peer = entry.source.name.startswith(SOURCE_PREFIX)
-        found = self._listeners[entry] = [
-            (rank, node)
-            for rank, node in self._watchers
-            if node.reads_posy == from_peer and node.watches(entry.name)
-        ]
-        return found
 
     def _mark(self, rank: int) -> None:
         if not self._is_due[rank]:

@@ -11,6 +11,16 @@ NEVER = math.inf
 TICK_S = 0.01
 # Lets a deadline that is a sum of two times be met exactly, despite rounding.
 SLACK_S = 1e-6
+# Pairs of a signal and a name or part that it follows. More would hold up the engine, and so its stops.
+MAX_MATCHES = 32_768
+TOO_WIDE = "it matches too many parameters"
+
+
+def too_wide(path: str) -> str:
+    return (
+        f"The profile's signals match too many parameters, so {path[:80]} is not read. "
+        "Give it a narrower path, or use fewer signals with wildcards."
+    )
 
 
 class Reading(Struct, gc=False):
@@ -35,9 +45,21 @@ class Node:
     reads_posy: bool = False
     # A sentence for the status, where the user has something to put right.
     problem: str = ""
+    # It matched too much, and has no value until the next avatar or profile.
+    has_given_up = False
+    # How many nodes have it as an input.
+    dependant_count = 0
+
+    def sought(self) -> Sequence[str]:
+        """Patterns that cover every name that it watches. Narrow ones save it being asked."""
+        return ("**",)
 
     def watches(self, name: str) -> bool:
-        """Asked once per name and profile. Watched names cannot be crowded out of the store."""
+        """Asked only about names that it seeks. Watched names cannot be crowded out of the store."""
+        return False
+
+    def give_up(self) -> bool:
+        """It matches too much. If it agrees, it has no value from now on, and hears nothing more."""
         return False
 
     def named(self) -> Sequence[str]:

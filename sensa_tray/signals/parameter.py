@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from sensa_tray.signals.contest import Contest
-from sensa_tray.signals.node import Signal
+from sensa_tray.signals.node import NEVER, TOO_WIDE, Signal, too_wide
 from sensa_tray.signals.spec import DEFAULT_MAX_HOLD_S, Builder, MaxHoldSeconds, SignalSpec, View
 from sensa_tray.signals.store import Entry
 from sensa_tray.signals.tracking.plain_pattern import PlainPattern
@@ -30,8 +30,16 @@ class ParameterSignal(Signal):
         self._pattern = pattern
         self._contest = contest
 
+    def sought(self) -> Sequence[str]:
+        return self._pattern.alternatives
+
     def watches(self, name: str) -> bool:
-        return self._pattern.matches(name)
+        return self._pattern.admits(name)
+
+    def give_up(self) -> bool:
+        if self._pattern.has_wildcard:
+            self.has_given_up, self.problem = True, too_wide("; ".join(self._pattern.alternatives))
+        return self.has_given_up
 
     def named(self) -> Sequence[str]:
         return self._pattern.alternatives
@@ -51,6 +59,9 @@ class ParameterSignal(Signal):
         self._contest.withdraw(entry)
 
     def update(self, now_s: float) -> bool:
+        if self.has_given_up:
+            self.wake_s = NEVER
+            return self.publish(None, TOO_WIDE)
         reading, reason = self._contest.result(now_s)
         self.wake_s = self._contest.wake_s
         return self.publish(reading, reason)

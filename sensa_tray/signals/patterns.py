@@ -29,6 +29,14 @@ class Pattern:
         self._wild = [segments for segments in split if "*" in segments or "**" in segments]
         self._exact = {"/".join(segments) for segments in split if segments not in self._wild}
 
+    @property
+    def has_wildcard(self) -> bool:
+        return bool(self._wild)
+
+    def admits(self, name: str) -> bool:
+        """Whether a name that an index found for it matches."""
+        return name.count("/") < MAX_SEGMENTS or canonical(name) in self._exact
+
     def matches(self, name: str) -> bool:
         name = canonical(name)
         if name in self._exact:
@@ -46,13 +54,18 @@ def _segments(alternative: str) -> list[str]:
 
 
 def _matches(pattern: list[str], segments: list[str]) -> bool:
-    # Every count of segments that the pattern so far can have used up: no backtracking.
-    used = {0}
-    for part in pattern:
+    # On a mismatch only the last ** takes one more segment, so the cost is never exponential.
+    at = used = 0
+    retry: tuple[int, int] | None = None
+    while used < len(segments):
+        part = pattern[at] if at < len(pattern) else None
         if part == "**":
-            used = set(range(min(used), len(segments) + 1))
+            at += 1
+            retry = at, used
+        elif part == "*" or part == segments[used]:
+            at, used = at + 1, used + 1
+        elif retry:
+            at, used = retry = retry[0], retry[1] + 1
         else:
-            used = {n + 1 for n in used if n < len(segments) and part in ("*", segments[n])}
-        if not used:
             return False
-    return len(segments) in used
+    return pattern[at:].count("**") == len(pattern) - at

@@ -87,6 +87,9 @@ class PeerSamples(SampleNode):
         self._lacking = UNHEARD
         self._stale_s = -NEVER
 
+    def sought(self) -> list[str]:
+        return self.named()
+
     def watches(self, name: str) -> bool:
         return name == self._mark or name in self._fields
 

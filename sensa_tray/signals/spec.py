@@ -72,5 +72,9 @@ class SignalSpec(Struct, tag_field="kind", frozen=True, kw_only=True):
         """Make the node. It is asked for `View.SPEED` only if `has_own_speed` says so."""
         raise NotImplementedError
 
+    def can_be_shared(self) -> bool:
+        """Whether equal specs may be one node, so that what they match is read once."""
+        return True
+
     def has_own_speed(self) -> bool:
         return False

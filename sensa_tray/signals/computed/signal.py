@@ -60,6 +60,10 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
             return min(_DEFAULT_RELEASE_THRESHOLD, self.threshold)
         return self.release_threshold
 
+    def can_be_shared(self) -> bool:
+        # The builder measures each one's chain of inputs while building it.
+        return False
+
     def build(self, builder: Builder, view: View) -> Signal:
         terms = [_term(builder, view, given, number) for number, given in enumerate(self.inputs, 1)]
         spatial = any(term[1].spatial for term in terms if isinstance(term, tuple))

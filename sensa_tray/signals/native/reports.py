@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from sensa_tray.signals.choice import AMBIGUOUS, ambiguity
 from sensa_tray.signals.contest import STALE, UNHEARD
-from sensa_tray.signals.node import NEVER, Node, Reading, Signal
+from sensa_tray.signals.node import NEVER, TOO_WIDE, Node, Reading, Signal, too_wide
 from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.spec import View
 from sensa_tray.signals.store import Entry, Source
@@ -58,6 +58,26 @@ class Reports(Node):
         """A clause that says why the group measures nothing now, or nothing."""
         raise NotImplementedError
 
+    def sought(self) -> list[str]:
+        found = list(self._pattern.alternatives)
+        for base in self._pattern.alternatives:
+            segments = base.split("/")
+            while segments and segments[-1] == "**":
+                segments.pop()
+            # A wildcard covers the ending too, unless the ending has segments of its own.
+            for ending in {*self._measured, *self.conditions}:
+                if segments:
+                    last = segments[-1] if segments[-1] == "*" else segments[-1] + ending
+                    found.append("/".join([*segments[:-1], last]))
+                if "/" in ending:
+                    found.append(f"{base}/**")
+        return found
+
+    def give_up(self) -> bool:
+        if self._pattern.has_wildcard:
+            self.has_given_up, self.problem = True, too_wide("; ".join(self._pattern.alternatives))
+        return self.has_given_up
+
     def watches(self, name: str) -> bool:
         base, ending = self._split(name)
         wanted = ending in self._measured or ending in self.conditions
@@ -85,6 +105,9 @@ class Reports(Node):
 
     def update(self, now_s: float) -> bool:
         before = self.measurement, self.reason
+        if self.has_given_up:
+            self.measurement, self.reason, self.wake_s = None, TOO_WIDE, NEVER
+            return before != (None, TOO_WIDE)
         valid: dict[_Key, Measurement] = {}
         for key in self._busy:
             result = self._measure(self._groups.get(key, {}), key[0], now_s)
@@ -107,7 +130,7 @@ class Reports(Node):
 
     def _split(self, name: str) -> tuple[str, str]:
         name = canonical(name)
-        ending = next(ending for ending in self.endings if name.endswith(ending))
+        ending = next(filter(name.endswith, self.endings))
         return name.removesuffix(ending), ending
 
     def _measure(self, group: Group, source: Source, now_s: float) -> Measurement | str:

@@ -6,6 +6,7 @@ from sensa_tray.signals.node import Node
 from sensa_tray.signals.ogb import names
 from sensa_tray.signals.ogb.names import PartName
 from sensa_tray.signals.ogb.rules import rules_for
+from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.store import Entry, Source
 
 # After this long without its source, the plug in a socket may be another one.
@@ -32,6 +33,9 @@ class Part:
     def __init__(self, body: Body, name: PartName) -> None:
         self.body = body
         self.name = name
+        # Every way in which a profile can select it.
+        ids = canonical(name.id.strip()), "*"
+        self.selectors = frozenset(f"{kind}/{each}" for kind in (name.kind, "*") for each in ids)
         self.leaves: dict[str, Entry] = {}
         self.rules = rules_for(name, self.leaves)
         self._silent_since_s: float | None = None

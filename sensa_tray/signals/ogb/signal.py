@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from sensa_tray.signals.contest import UNHEARD, Contest
-from sensa_tray.signals.node import Signal
-from sensa_tray.signals.ogb.names import KINDS, FeatureName, PartName
+from sensa_tray.signals.node import MAX_MATCHES, NEVER, TOO_WIDE, Signal, too_wide
+from sensa_tray.signals.ogb.names import KINDS, FeatureName
 from sensa_tray.signals.ogb.parts import Part, Parts
 from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.spec import (
@@ -41,31 +41,27 @@ class OgbSpec(SignalSpec, tag="ogb", frozen=True, kw_only=True):
         return True
 
 
-class Selection:
-    def __init__(self, paths: Paths, key: str) -> None:
-        self._pairs: set[tuple[str, str]] = set()
-        for path in [paths] if isinstance(paths, str) else paths:
-            kind, _, part_id = (word.strip() for word in path.partition("/"))
-            if kind.lower() not in (*KINDS, "*"):
-                raise SpecError(key, f'"{kind}" is not a kind of part. {suggestion(kind, (*KINDS, "*"))}')
-            if "/" in part_id:
-                raise SpecError(key, f'"{path}" goes on after the id. Choose contacts with "features".')
-            self._pairs.add((kind.lower(), canonical(part_id) or "*"))
-
-    def __contains__(self, part: PartName) -> bool:
-        ids = canonical(part.id.strip()), "*"
-        return any((kind, part_id) in self._pairs for kind in (part.kind, "*") for part_id in ids)
+def _selectors(paths: Paths, key: str) -> set[str]:
+    found = set()
+    for path in [paths] if isinstance(paths, str) else paths:
+        kind, _, part_id = (word.strip() for word in path.partition("/"))
+        if kind.lower() not in (*KINDS, "*"):
+            raise SpecError(key, f'"{kind}" is not a kind of part. {suggestion(kind, (*KINDS, "*"))}')
+        if "/" in part_id:
+            raise SpecError(key, f'"{path}" goes on after the id. Choose contacts with "features".')
+        found.add(f"{kind.lower()}/{canonical(part_id) or '*'}")
+    return found
 
 
 class OgbSignal(Signal):
     def __init__(self, spec: OgbSpec, parts: Parts, view: View) -> None:
         self.inputs = (parts,)
         self._parts = parts
-        self._included, self._excluded = Selection(spec.path, "path"), Selection(spec.exclude, "exclude")
+        self._included, self._excluded = _selectors(spec.path, "path"), _selectors(spec.exclude, "exclude")
         self._features = spec.features
         self._as_speed = view is View.SPEED
         self._contest: Contest[Feature] = Contest(view, spec.max_hold_s)
-        # The chosen features of each part that is there; none for a part that is not chosen.
+        # The chosen features of each part that is there and is selected.
         self._chosen: dict[Part, list[FeatureName]] = {}
         self._meters: dict[Feature, SpeedMeter] = {}
         self._moving: dict[Part, float] = {}
@@ -74,6 +70,17 @@ class OgbSignal(Signal):
     def update(self, now_s: float) -> bool:
         parts = self._parts.changed if self._started else list(self._parts)
         self._started = True
+        if self.has_given_up:
+            self.wake_s = NEVER
+            return self.publish(None, TOO_WIDE)
+        included, excluded = self._included, self._excluded
+        parts = [
+            p for p in parts if not included.isdisjoint(p.selectors) and excluded.isdisjoint(p.selectors)
+        ]
+        most = MAX_MATCHES // max(self._parts.dependant_count, 1)
+        if len(parts) + len(self._chosen) > most and sum(p.present for p in {*parts, *self._chosen}) > most:
+            self.has_given_up, self.problem = True, too_wide("; ".join(sorted(included)))
+            return self.update(now_s)
         if self._moving:
             parts = parts + [part for part, still_s in self._moving.items() if still_s <= now_s]
         for part in parts:
@@ -94,8 +101,7 @@ class OgbSignal(Signal):
                 self._withdraw((part, feature))
             return
         if part not in self._chosen:
-            wanted = part.name in self._included and part.name not in self._excluded
-            self._chosen[part] = [name for name in self._features if wanted and name in part.rules.LEAVES]
+            self._chosen[part] = [name for name in self._features if name in part.rules.LEAVES]
         for feature in self._chosen[part]:
             self._enter(part, feature, now_s)
 

@@ -37,6 +37,9 @@ class Tracker(SampleNode):
         self._last_heard: Instance | None = None
         self._followed: tuple[Instance, int] | None = None
 
+    def sought(self) -> list[str]:
+        return [f"{prefix}/{field}" for prefix in self._target.prefixes for field in self._fields]
+
     def watches(self, name: str) -> bool:
         prefix, _, field = name.rpartition("/")
         return field in self._fields and self._target.includes(prefix)
