@@ -122,7 +122,8 @@ def forget(roster: Roster, name: str) -> str:
         # It would be offered again at once, with no limits.
         _save_for(roster, member, {("paired",): False, ("enabled",): False, ("always_connected",): None})
         return f"{member.name} is still on offer, so it is disabled and keeps its limits."
-    gone = [member, *(toy for toy in roster.toys_of(member) if not toy.entry.settings.paired)]
+    toys = roster.toys_of(member)
+    gone = [member, *(toy for toy in toys if not toy.entry.settings.paired and not toy.entry.named)]
     changes: dict[KeyPath, object] = {("devices", each.name): None for each in gone if each.entry.saved}
     for other in roster.members:
         # The toy that stays may be the one that was limited.

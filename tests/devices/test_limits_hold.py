@@ -146,3 +146,10 @@ def test_eight_pairings_at_once_are_all_saved():
     wait_for(lambda: all(each.poll() is not None for each in running), timeout_s=120)
     assert [each.returncode for each in running] == [0] * 8
     assert len({device.spec for device in SettingsFile(Home().settings).require().devices.values()}) == 8
+
+
+def test_a_toy_named_for_this_run_keeps_its_limit_when_its_server_is_forgotten():
+    with FaultyButtplug(record(0, "Lush")) as server, Program(f"{server.spec}#Lush") as program:
+        pair_and_limit(program, server, "Lush")
+        program.send(c.ForgetDevice("Intiface"))
+        assert program.devices()["Lush"].features[0].range == (0, 0.3)
