@@ -20,7 +20,7 @@ class SignalBuilder:
         self._specs = specs
         self._inherited = inherited
         self._built: dict[tuple[str, View], Signal] = {}
-        self._alike: dict[tuple[SignalSpec, View], Signal] = {}
+        self._alike: dict[tuple[str, View], Signal] = {}
         self._chain: list[str] = []
         self._depths: dict[str, int] = {}
 
@@ -70,9 +70,10 @@ class SignalBuilder:
         try:
             if not spec.can_be_shared():
                 return spec.build(self, view)
-            if (spec, view) not in self._alike:
-                self._alike[spec, view] = spec.build(self, view)
-            return self._alike[spec, view]
+            key = repr(spec), view
+            if key not in self._alike:
+                self._alike[key] = spec.build(self, view)
+            return self._alike[key]
         except LocatedError:
             raise
         except SpecError as error:

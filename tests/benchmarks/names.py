@@ -9,7 +9,8 @@ from sensa_tray.signals.events import AvatarChange, Write
 from tests.rigs.bench import plan_of
 
 SIGNALS, NAMES = 250, 8000
-MOST_TIMES_SLOWER = 8
+# A tenth of what trying each signal on each name would cost.
+MOST_TIMES_SLOWER = SIGNALS / 10
 PLAIN = [f"Group{number % SIGNALS}/Item{number}/Value" for number in range(NAMES)]
 PARTS = [
     f"OGB/Orf/Part{number // 8}/Leaf{number % 8}".replace("Leaf0", "PenOthers") for number in range(NAMES)
