@@ -10,6 +10,9 @@ from sensa_tray.motion.offers import Offers
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.node import NEVER, TICK_S, Node
 
+# After a gap, a mapping's own smoothing may make up less than this at its own rate.
+_LEAST_LAG = 0.1
+
 
 class Channels:
     """Every route's value, written by its mixer."""
@@ -78,9 +81,10 @@ class Mixer(Node):
         if origin != self._origin:
             self._origin = origin
             # No driver sees a gap that began within this step.
-            start = self._last_position if had_value or now_s == self._lost_s else value
-            self._easing = self._easing or Easing(start)
-            self._easing.restart(value, goal)
+            was_seen = had_value or now_s == self._lost_s
+            if was_seen or abs(goal - value) >= _LEAST_LAG:
+                self._easing = self._easing or Easing(self._last_position if was_seen else value)
+                self._easing.restart(value, goal)
         if self._easing:
             value = self._easing.follow(value, goal, now_s)
             if self._easing.is_over:
