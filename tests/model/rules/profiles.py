@@ -1,0 +1,65 @@
+"""Switching, editing and importing profiles."""
+
+import json
+
+from hypothesis import strategies as st
+
+from tests.model.base import Base, action
+from tests.model.room import profile_text
+from tests.model.wishes import ProfileWish
+from tests.rigs.oscgoesbrrr import history_entry
+
+EDGE_1, EDGE_2 = ("edge", "motor1"), ("edge", "motor2")
+# An OscGoesBrrr config.txt, the top that it gives in general, and the motors that it treats otherwise.
+IMPORTS = {
+    "each motor": ("lovenseedge-0.scale=0\nlovenseedge-1.scale=1", 1.0, {EDGE_1: 0.0}),
+    "one motor": ("all.touchSelf=1\nlovenseedge-0.scale=0.2", 1.0, {EDGE_1: 0.2}),
+    "all toys": ("all.scale=0.3\nlovenseedge-1.scale=0.1", 0.3, {EDGE_2: 0.1}),
+}
+HISTORY = {
+    "intiface.0.0": history_entry("Lovense Lush", "Vibrate"),
+    "intiface.1.0": history_entry("Lovense Edge", "Vibrate"),
+    "intiface.1.1": history_entry("Lovense Edge", "Vibrate"),
+}
+PROFILES = st.sampled_from(["aimed", "default", "full"])
+
+
+class Profiles(Base):
+    @action(name=PROFILES)
+    def switch_profile(self, name):
+        # With the user's file gone, "default" is the built-in one, and choosing it is deliberate.
+        if self.room.profile_path(name) not in self.room.damaged and self.room.ask("use_profile", name=name):
+            self.wishes.profile = name
+
+    @action(top=st.sampled_from([0.2, 0.5, 1.0]), in_editor=st.booleans())
+    def edit_profile(self, top, in_editor):
+        room, name = self.room, self.wishes.profile
+        path, wish = room.profile_path(name), self.wishes.profiles[name]
+        if wish.imported or path in room.damaged:
+            return
+        edited = ProfileWish(top, wish.aimed)
+        text = profile_text(edited, room.names["edge"])
+        if in_editor:
+            path.write_text(text)
+        elif not room.ask("save_profile", name=name, base=path.read_text(), edit=text):
+            return
+        self.wishes.profiles[name] = edited
+
+    @action(which=st.sampled_from(list(IMPORTS)))
+    def import_and_use(self, which):
+        room, devices = self.room, self.wishes.devices
+        # Otherwise the import also pairs, which is another rule's job.
+        if any(devices[device].forgotten for device in ("server", "lush", "edge")):
+            return
+        text, top, aimed = IMPORTS[which]
+        (room.folder / "config.txt").write_text(f"bio.port={room.server.port}\n{text}\n")
+        (room.folder / "backendData.json").write_text(json.dumps({"deviceHistory": HISTORY}))
+        if room.ask("import_profile", path=str(room.folder / "config.txt")):
+            name = room.result["profile"]
+            self.wishes.profiles[name] = ProfileWish(top, dict(aimed), imported=True)
+            self.switch_profile(name)
+
+    def put_right(self):
+        super().put_right()
+        if self.wishes.profiles[self.wishes.profile].imported:
+            self.switch_profile("aimed")
