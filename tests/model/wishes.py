@@ -65,7 +65,7 @@ class Wishes:
             "aimed": ProfileWish(1.0, {("edge", "motor1"): 0.2, ("edge", "motor2"): 0.2}),
             "full": ProfileWish(1.0),
         }
-        self.profile = "default"
+        self.profile = self.profile_at_start = "default"
         # Reasons for which everything must be still, such as "stop" and "sleep".
         self.silences = set()
         self.touched = True

@@ -28,7 +28,12 @@ class Profiles(Base):
     @action(name=PROFILES)
     def switch_profile(self, name):
         # With the user's file gone, "default" is the built-in one, and choosing it is deliberate.
-        if self.room.profile_path(name) not in self.room.damaged and self.room.ask("use_profile", name=name):
+        if self.room.profile_path(name) in self.room.damaged:
+            return
+        if self.room.ask("use_profile", name=name):
+            self.wishes.profile = self.wishes.profile_at_start = name
+        elif self.room.app.status()["profile"] == name:
+            # The choice could not be saved, and the user was told that it lasts until the next start.
             self.wishes.profile = name
 
     @action(top=st.sampled_from([0.2, 0.5, 1.0]), in_editor=st.booleans())

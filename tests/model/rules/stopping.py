@@ -44,6 +44,7 @@ class Stopping(Base):
             sensa(self.room.home, "stop")
             self.wishes.silences.add("stop")
         self.wishes.silences.discard("sleep")
+        self.wishes.profile = self.wishes.profile_at_start
         self.room.start()
 
     def put_right(self):
