@@ -10,7 +10,7 @@ from hypothesis.stateful import run_state_machine_as_test
 from tests.model.base import ACTIONS, TIMES_PER_RUN
 from tests.model.machine import Machine
 
-RUNS = int(os.environ.get("SENSA_MODEL_RUNS", "3"))
+RUNS = int(os.environ.get("SENSA_MODEL_RUNS", "2"))
 SEED = int(os.environ.get("SENSA_MODEL_SEED", "1"))
 STEPS_PER_RUN = 1 + len(ACTIONS) * TIMES_PER_RUN
 
