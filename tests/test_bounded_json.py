@@ -8,7 +8,7 @@ from sensa_tray.errors import BadInputError
 from sensa_tray.inputs.recording import read_steps
 from sensa_tray.inputs.vrchat.installation import parse_avatar_file
 from sensa_tray.inputs.vrchat.tree import MAX_PARAMETERS, Tree, read_host_info
-from sensa_tray.signals.events import Write
+from sensa_tray.signals.events import Received
 
 pytestmark = pytest.mark.portable
 
@@ -20,7 +20,7 @@ def test_every_reader_refuses_too_many_values(junk):
     assert read_host_info(text.encode()).name == ""
     assert parse_avatar_file(text.encode()) is None
     with pytest.raises(BadInputError, match=r"line 1.*100,000 lists"):
-        list(read_steps(io.StringIO(text), "take", Write))
+        list(read_steps(io.StringIO(text), "take", Received))
 
 
 def test_the_largest_avatar_fits():

@@ -1,4 +1,4 @@
-"""An asyncio loop on its own thread, for links whose library is asynchronous."""
+"""An asyncio loop on its own thread, for whatever uses an asynchronous library."""
 
 import asyncio
 import concurrent.futures
@@ -25,8 +25,13 @@ def raise_on_new_thread(error: BaseException) -> None:
 class LoopThread:
     """`on_crash` is given whatever escapes a task that was started with `spawn`."""
 
-    def __init__(self, name: str, on_crash: Callable[[BaseException], None] = raise_on_new_thread) -> None:
-        self.loop = asyncio.new_event_loop()
+    def __init__(
+        self,
+        name: str,
+        on_crash: Callable[[BaseException], None] = raise_on_new_thread,
+        make_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.new_event_loop,
+    ) -> None:
+        self.loop = make_loop()
         self._on_crash = on_crash
         self._finishing = False
         self._tasks: set[concurrent.futures.Future[Any]] = set()
@@ -48,11 +53,12 @@ class LoopThread:
         except concurrent.futures.CancelledError:
             raise TimeoutError from None
 
-    def spawn(self, work: Coroutine[Any, Any, Any]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, T]) -> concurrent.futures.Future[T]:
         """Run `work` in the background. It may be called from any thread, and never blocks."""
         future = asyncio.run_coroutine_threadsafe(work, self.loop)
         self._tasks.add(future)
         future.add_done_callback(self._finished)
+        return future
 
     def finish(self) -> None:
         """Cancel every task and end the thread, without waiting. Its own tasks may call this."""
@@ -80,7 +86,7 @@ class LoopThread:
             try:
                 self.loop.run_forever()
             except Exception as error:
-                # The loop goes on, since it is the only way to stop the devices that use it.
+                # The loop goes on, since it may be the only way to stop a device, or to resume.
                 self._on_crash(error)
                 time.sleep(CANCEL_POLL_S)
         if tasks := asyncio.all_tasks(self.loop):

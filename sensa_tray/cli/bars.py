@@ -12,6 +12,7 @@ from rich.text import Text
 
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.features.devices.api import DEVICE_STATUSES
 from sensa_tray.plain_text import printable
 
 _FRAME_S = 0.05
@@ -48,7 +49,9 @@ def _picture(snapshot: Snapshot) -> Group:
             bar = ProgressBar(1, abs(value or 0), 40, complete_style=colour, finished_style=colour)
             number = "     -" if value is None else f"{value:6.2f}"
             table.add_row(Text(title, "dim"), Text(printable(name)), number, bar)
-    devices = ", ".join(f"{d.name}{'' if d.connected else ' (not connected)'}" for d in snapshot.devices)
+    devices = ", ".join(
+        f"{d.name}{'' if d.connected else ' (not connected)'}" for d in DEVICE_STATUSES.of(snapshot)
+    )
     return Group(
         Text(printable(snapshot.summary), "bold"),
         table,

@@ -9,9 +9,8 @@ import click
 import msgspec
 
 from sensa_tray.cli import support
-from sensa_tray.control import spatial
-from sensa_tray.errors import BadInputError
-from sensa_tray.signals.spec import suggestion
+from sensa_tray.errors import BadInputError, suggestion
+from sensa_tray.features.calibration import api as spatial
 
 _MOVEMENT_S = 5.0
 _HOLD_S = 0.5

@@ -1,5 +1,6 @@
 """Commands that steer the running program."""
 
+import contextlib
 import time
 
 import click
@@ -9,6 +10,7 @@ from sensa_tray.cli.stop import stop_now
 from sensa_tray.config.home import Home
 from sensa_tray.control import commands
 from sensa_tray.control.client import NoAnswerError, address_file
+from sensa_tray.errors import SensaError
 
 _QUIT_WAIT_S = 15.0
 
@@ -50,4 +52,6 @@ def quit() -> None:
         if time.monotonic() > deadline_s:
             raise NoAnswerError
         time.sleep(0.05)
+    with contextlib.suppress(OSError):
+        raise SensaError(Home().parting_problem.read_text(encoding="utf-8"))
     support.echo("Sensa Tray has ended.")

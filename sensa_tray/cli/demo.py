@@ -47,7 +47,7 @@ def demo(
         )
         runtime = stack.enter_context(started(home, options))
         threads = [
-            threading.Thread(target=play, args=(scene, runtime.context.loop.post_batch, runtime.done)),
+            threading.Thread(target=play, args=(scene, runtime.context.engine.post, runtime.done)),
             threading.Thread(target=draw_bars, args=(runtime, runtime.done, seconds)),
         ]
         for thread in threads:

@@ -11,8 +11,8 @@ import msgspec
 from sensa_tray.cli import support
 from sensa_tray.config.home import Home
 from sensa_tray.control.commands import Command
-from sensa_tray.control.devices import DeviceStatus, PairingStatus
 from sensa_tray.errors import SensaError
+from sensa_tray.features.devices.api import DeviceStatus, PairingStatus, left_running
 
 STOP_POLL_S = 0.05
 
@@ -23,14 +23,14 @@ class Overview(msgspec.Struct):
 
 
 class Access(Protocol):
-    def send(self, command: Command) -> Any:
+    def send(self, command: Command[Any]) -> Any:
         """The result comes as plain JSON values."""
 
     def overview(self) -> Overview: ...
 
 
 class _Remote:
-    def send(self, command: Command) -> Any:
+    def send(self, command: Command[Any]) -> Any:
         return support.send(command)
 
     def overview(self) -> Overview:
@@ -40,14 +40,14 @@ class _Remote:
 class _Direct:
     def __init__(self, home: Home) -> None:
         from sensa_drivers import Latch
+        from sensa_tray.config.active_profile import ActiveProfile
         from sensa_tray.config.library import ProfileLibrary
         from sensa_tray.config.saved_stop import SavedStop
-        from sensa_tray.config.settings import SettingsFile
         from sensa_tray.devices.roster import Roster
-        from sensa_tray.runtime.active_profile import ActiveProfile
-        from sensa_tray.runtime.services.device_commands import DeviceCommands
+        from sensa_tray.features.devices.commands import DeviceCommands
+        from sensa_tray.features.registry import open_settings
 
-        settings = SettingsFile(home.settings)
+        settings = open_settings(home)
         self._profile = ActiveProfile(ProfileLibrary(home), settings.require().profile, lambda _: None)
         self._saved_stop = SavedStop(home)
         self._roster = Roster(settings, home, Latch(), only_when_asked=True)
@@ -59,11 +59,11 @@ class _Direct:
         self._roster.refresh()
         threading.Thread(target=self._watch_saved_stop, name="saved-stop", daemon=True).start()
 
-    def send(self, command: Command) -> Any:
+    def send(self, command: Command[Any]) -> Any:
         return msgspec.to_builtins(self._commands.handlers()[type(command)](command))
 
     def overview(self) -> Overview:
-        from sensa_tray.runtime.services.device_report import device_statuses, pairing_status
+        from sensa_tray.features.devices.report import device_statuses, pairing_status
 
         roster, profile = self._roster, self._profile.current.profile
         return Overview(
@@ -80,13 +80,15 @@ class _Direct:
             for member in self._roster.members:
                 record_findings(self._roster, member)
         finally:
-            self._roster.close()
+            unstopped = self._roster.close()
         # The button on a device can set the latch, which must outlast this command like any other stop.
         if (reason := self._roster.latch.reason) is not None and self._saved_stop.reason() is None:
             with contextlib.suppress(OSError):
                 self._saved_stop.save(reason)
         if self._failure is not None:
             raise self._failure
+        if unstopped:
+            raise left_running(unstopped)
 
     def _fail(self, hook: threading.ExceptHookArgs) -> None:
         self._failure = hook.exc_value

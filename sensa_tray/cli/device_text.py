@@ -1,6 +1,6 @@
 """Devices, as lines of text."""
 
-from sensa_tray.control.devices import DeviceStatus, FeatureStatus, FoundDevice, Reactions
+from sensa_tray.features.devices.api import DeviceStatus, FeatureStatus, FoundDevice, Reactions
 
 _STATES = {
     "released": "not connected",

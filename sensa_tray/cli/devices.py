@@ -12,8 +12,8 @@ from sensa_tray.cli.device_access import Access, reach_devices
 from sensa_tray.cli.device_text import device_lines, found_lines
 from sensa_tray.cli.support import echo, echo_json, json_option, send
 from sensa_tray.config.schema import folded
-from sensa_tray.control import devices as commands
 from sensa_tray.control.commands import Command
+from sensa_tray.features.devices import api as commands
 
 SCAN_POLL_S = 0.2
 JOG_REPEAT_S = 0.1
@@ -230,7 +230,7 @@ def release() -> None:
     echo("Released. To take them back, run: sensa devices connect")
 
 
-def _change(command: Command, name: str) -> None:
+def _change(command: Command[Any], name: str) -> None:
     with reach_devices() as access:
         access.send(command)
         for device in access.overview().devices:

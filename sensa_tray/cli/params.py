@@ -9,8 +9,8 @@ import click
 
 from sensa_tray.cli import support
 from sensa_tray.cli.keys import typed_keys
-from sensa_tray.control.commands import ListParameters
-from sensa_tray.control.game import ListAvatarParameters
+from sensa_tray.features.parameters.api import ListParameters
+from sensa_tray.features.vrchat.api import ListAvatarParameters
 from sensa_tray.plain_text import printable
 from sensa_tray.signals.patterns import bare, canonical
 

@@ -8,10 +8,10 @@ from sensa_tray.config.home import Home
 from sensa_tray.config.library import BUILT_IN, ProfileLibrary
 from sensa_tray.config.profile import load_profile
 from sensa_tray.config.profile_warnings import warnings
-from sensa_tray.config.settings import SettingsFile
 from sensa_tray.control.client import NotRunningError
 from sensa_tray.control.commands import UseProfile
 from sensa_tray.errors import BadInputError
+from sensa_tray.features.registry import open_settings
 
 
 @click.group()
@@ -30,7 +30,7 @@ def list_profiles(as_json: bool) -> None:
     try:
         in_use = support.status()["profile"]
     except NotRunningError:
-        in_use = SettingsFile(home.settings).current.profile
+        in_use = open_settings(home).current.profile
     rows = []
     for name, path in ProfileLibrary(home).paths().items():
         try:
@@ -70,7 +70,7 @@ def use(name: str) -> None:
     try:
         support.send(UseProfile(choice))
     except NotRunningError:
-        SettingsFile(home.settings).change({("profile",): choice})
+        open_settings(home).change({("profile",): choice})
         if loaded.path.parent == BUILT_IN and library.known.text(library.user_path(choice)) is not None:
             support.echo(f"Your own {loaded.name} is missing. The built-in one may be stronger.", error=True)
         library.accept(loaded)

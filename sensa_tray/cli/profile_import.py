@@ -7,7 +7,7 @@ import click
 from sensa_tray.cli import support
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
-from sensa_tray.config.settings import SettingsFile
+from sensa_tray.features.registry import open_settings
 
 
 @click.command("import")
@@ -18,12 +18,12 @@ def import_profile(file: Path | None, name: str) -> None:
 
     FILE is its config.json or config.txt, or their folder. Without it, the usual folder is searched.
     """
-    from sensa_tray.config.importers.oscgoesbrrr import import_config
     from sensa_tray.devices.memory import Memory
+    from sensa_tray.features.importing.oscgoesbrrr import import_config
 
     home = Home()
     # A running program picks both files up by itself.
-    outcome = import_config(file, name, ProfileLibrary(home), SettingsFile(home.settings), Memory(home))
+    outcome = import_config(file, name, ProfileLibrary(home), open_settings(home), Memory(home))
     name = outcome.path.stem
     lines = [f"Saved the profile {name} as {outcome.path}", *outcome.done]
     if outcome.skipped:

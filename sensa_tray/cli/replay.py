@@ -7,8 +7,8 @@ import click
 from sensa_tray.cli import support
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
-from sensa_tray.config.settings import SettingsFile
-from sensa_tray.runtime import replay as replaying
+from sensa_tray.features.recordings import replay as replaying
+from sensa_tray.features.registry import open_settings
 
 
 @click.command()
@@ -19,7 +19,7 @@ from sensa_tray.runtime import replay as replaying
 def replay(file: Path, profile: str | None, activate: bool, as_json: bool) -> None:
     """Run a recording through a profile, on a virtual clock and with no devices."""
     home = Home()
-    settings = SettingsFile(home.settings).current
+    settings = open_settings(home).current
     plan = ProfileLibrary(home).load(profile or settings.profile).plan
     shown = frame = None
     for frame in replaying.replay(file, plan, activate=activate, source_timeout_s=settings.source_timeout_s):

@@ -14,9 +14,11 @@ from sensa_tray.cli import support
 from sensa_tray.config.home import Home
 from sensa_tray.control.commands import Show
 from sensa_tray.control.controller import Controller
+from sensa_tray.desktop.platforms import import_shared_libraries
 from sensa_tray.errors import SensaError
+from sensa_tray.features.registry import SERVICES
+from sensa_tray.features.vrchat.api import OSC_PORT
 from sensa_tray.runtime.app import Runtime
-from sensa_tray.runtime.import_order import import_packages_first
 from sensa_tray.runtime.instance import AlreadyRunningError, running
 from sensa_tray.runtime.options import Options
 
@@ -53,7 +55,7 @@ def run(headless: bool, no_discovery: bool, **chosen: Any) -> None:
     try:
         with started(Home(), options) as runtime:
             snapshot = runtime.snapshot()
-            port = f", OSC port {snapshot.osc_port}" if snapshot.osc_port else ""
+            port = f", OSC port {OSC_PORT.of(snapshot)}" if OSC_PORT.of(snapshot) else ""
             support.echo(f"Sensa Tray is running: profile {snapshot.profile}{port}.")
             for problem in snapshot.problems:
                 support.echo(problem, error=True)
@@ -68,8 +70,8 @@ def run(headless: bool, no_discovery: bool, **chosen: Any) -> None:
 def started(home: Home, options: Options) -> Iterator[Runtime]:
     """The running program, which the signals that end a process now end in good order."""
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    import_packages_first()
-    with running(home, options, _add_workbench) as runtime:
+    import_shared_libraries()
+    with running(home, options, SERVICES, _add_workbench) as runtime:
 
         def end(number: int, frame: object) -> None:
             # On another thread: the one that was interrupted may hold the event's own lock.

@@ -4,8 +4,8 @@ import click
 
 from sensa_tray.cli import support
 from sensa_tray.config.home import Home
-from sensa_tray.config.settings import SettingsFile
 from sensa_tray.control.settings import ConfirmSettings, RestoreSettings
+from sensa_tray.features.registry import open_settings
 
 
 @click.group()
@@ -19,7 +19,7 @@ def confirm() -> None:
     if support.is_running():
         support.send(ConfirmSettings())
     else:
-        SettingsFile(Home().settings).confirm()
+        open_settings(Home()).confirm()
     support.echo("The settings file is in force as it is.")
 
 
@@ -29,5 +29,5 @@ def restore() -> None:
     if support.is_running():
         support.send(RestoreSettings())
     else:
-        SettingsFile(Home().settings).restore()
+        open_settings(Home()).restore()
     support.echo("The last whole settings file is back.")

@@ -15,18 +15,25 @@ import msgspec
 from sensa_tray.cli import support
 from sensa_tray.config.files import save_text
 from sensa_tray.config.home import Home
-from sensa_tray.control.tiles import STATE_WORDS, FindTiles, ForgetTile, FoundTiles, TilesStatus, TileStatus
 from sensa_tray.errors import BadInputError
-from sensa_tray.inputs.shader.freshness import FREEZE_S
-from sensa_tray.inputs.shader.packet import MAX_PRODUCER, Measurement, prefix_of
-from sensa_tray.inputs.shader.regions import Rect
-from sensa_tray.inputs.shader.registration import (
+from sensa_tray.features.tiles.api import (
+    STATE_WORDS,
+    FindTiles,
+    ForgetTile,
+    FoundTiles,
+    TilesStatus,
+    TileStatus,
+)
+from sensa_tray.features.tiles.tile_registry import TileRegistry, load_registrations
+from sensa_tray.inputs.tiles.freshness import FREEZE_S
+from sensa_tray.inputs.tiles.packet import MAX_PRODUCER, Measurement, prefix_of
+from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.inputs.tiles.registration import (
     MAX_TOTAL_PIXELS,
     Registration,
     check_region,
     format_registration,
 )
-from sensa_tray.runtime.tile_registry import TileRegistry, load_registrations
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 _PRODUCER = click.IntRange(1, MAX_PRODUCER)
@@ -60,9 +67,9 @@ def decode(images: tuple[str, ...], as_json: bool) -> int:
 
 
 def _decoded(name: str) -> dict[str, Any]:
-    from sensa_tray.inputs.shader.diagnostic import read_diagnostic
-    from sensa_tray.inputs.shader.picture import load_picture
-    from sensa_tray.inputs.shader.search import find_tiles
+    from sensa_tray.inputs.tiles.diagnostic import read_diagnostic
+    from sensa_tray.inputs.tiles.picture import load_picture
+    from sensa_tray.inputs.tiles.search import find_tiles
 
     picture = load_picture(Path(name))
     sightings = find_tiles(picture)
@@ -180,9 +187,9 @@ def bridge(
     duration: float,
 ) -> None:
     """Read tiles and send them as OSC, in place of Sensa's own bridge."""
-    from sensa_tray.inputs.shader.bridge import Bridge
-    from sensa_tray.inputs.shader.screen import Desktop, PictureFile
-    from sensa_tray.inputs.shader.track import Track
+    from sensa_tray.inputs.tiles.bridge import Bridge
+    from sensa_tray.inputs.tiles.screen import Desktop, PictureFile
+    from sensa_tray.inputs.tiles.track import Track
 
     if [bool(image), bool(region), bool(files)].count(True) != 1:
         raise click.UsageError("Give exactly one of --image, --region and --registration.")

@@ -17,7 +17,7 @@ __all__ = ["echo", "echo_json", "is_running", "json_option", "send", "status"]
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 
 
-def send(command: Command) -> Any:
+def send(command: Command[Any]) -> Any:
     """The result comes as plain JSON values."""
     return Client(Home()).send(msgspec.json.encode(command.asked_at(LAUNCHED_S)))
 

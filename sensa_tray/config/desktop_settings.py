@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from sensa_tray.config.tables import Table, harmless, on_is_safer
+
 
 class DesktopSettings(Struct, frozen=True, kw_only=True):
     # Checked where it is registered: a misspelt key must not make the device limits beside it unreadable.
@@ -14,3 +16,11 @@ class DesktopSettings(Struct, frozen=True, kw_only=True):
     volume: Annotated[float, Meta(ge=0, le=1, description="The loudness of those sounds.")] = 0.5
     notifications: Annotated[bool, Meta(description="Show desktop notifications.")] = True
     welcome: Annotated[bool, Meta(description="Offer to pair a device at the start, if none is.")] = True
+
+
+DESKTOP = Table(
+    "desktop",
+    DesktopSettings,
+    DesktopSettings,
+    {"hotkey": on_is_safer, **dict.fromkeys(("sounds", "volume", "notifications", "welcome"), harmless)},
+)

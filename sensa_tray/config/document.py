@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 from sensa_tray.config.schema import convert, folded
 from sensa_tray.config.toml_scan import MAX_DEPTH, scan
-from sensa_tray.errors import BadInputError
-from sensa_tray.signals.spec import SpecError
+from sensa_tray.errors import BadInputError, FieldError
 
 T = TypeVar("T")
 
@@ -44,7 +43,7 @@ def parse(text: str, target: type[T], newest_format: int, label: str) -> T:
         )
     try:
         return convert(raw, target)
-    except SpecError as error:
+    except FieldError as error:
         raise BadInputError(f"{label}: {error.key}: {error.fault}", error.key) from error
 
 

@@ -7,8 +7,7 @@ from msgspec import Meta, Struct, field
 
 from sensa_tray.config.profile import MAX_MAPPINGS, MAX_SIGNALS, Profile
 from sensa_tray.config.schema import convert
-from sensa_tray.errors import BadInputError
-from sensa_tray.signals.spec import SpecError
+from sensa_tray.errors import BadInputError, FieldError
 
 Values = dict[str, Any]
 
@@ -52,7 +51,7 @@ def profile_of(draft: Draft) -> Profile:
     tables = {"signals": signals, "mappings": [mapping.values for mapping in draft.mappings]}
     try:
         return convert(draft.values | tables, Profile)
-    except SpecError as error:
+    except FieldError as error:
         raise BadInputError(error.fault, error.key) from error
 
 

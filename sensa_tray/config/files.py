@@ -1,7 +1,7 @@
 """Reading text as people save it, and writing it so that a crash loses nothing."""
 
-import codecs
 import contextlib
+import json
 import os
 import tempfile
 import time
@@ -25,15 +25,6 @@ def stamp(path: Path) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def encoding_of(start: bytes) -> str:
-    """The Unicode encoding that a file's first bytes suggest."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(start) >= 2 and start[:2].count(0) == 1:
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
 def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     """The file's text with plain line feeds, whether it was saved as UTF-8 or UTF-16."""
     try:
@@ -45,7 +36,7 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
     if len(data) > max_bytes:
         raise BadInputError(f"{path} is over the limit of {max_bytes:,} bytes. Is it the right file?")
     try:
-        text = data.decode(encoding_of(data))
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         # Guessing a code page would silently change parameter names.
         line = data.count(b"\n", 0, error.start) + 1

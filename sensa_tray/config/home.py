@@ -22,3 +22,4 @@ class Home:
         self.logs = state / "logs"
         self.run = state / "run"
         self.instance_lock = self.run / "instance.lock"
+        self.parting_problem = self.run / "parting-problem.txt"

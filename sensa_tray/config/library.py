@@ -11,9 +11,8 @@ from sensa_tray.config.home import Home
 from sensa_tray.config.known_profiles import KnownProfiles
 from sensa_tray.config.profile import LoadedProfile, load_profile, parse_profile
 from sensa_tray.config.profile_ends import is_start_of, lost_its_end
-from sensa_tray.errors import BadInputError
+from sensa_tray.errors import BadInputError, suggestion
 from sensa_tray.plain_text import printable
-from sensa_tray.signals.spec import suggestion
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries them inside the package; a checkout has them beside it.

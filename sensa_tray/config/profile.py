@@ -7,11 +7,10 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from sensa_tray.config import document, files
-from sensa_tray.errors import BadInputError
+from sensa_tray.errors import BadInputError, FieldError
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.plan import Plan
 from sensa_tray.signals.kinds import AnySignalSpec
-from sensa_tray.signals.spec import SpecError
 
 PROFILE_FORMAT = 1
 MAX_SIGNALS = 1000
@@ -28,7 +27,7 @@ class Profile(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if len(self.signals) > MAX_SIGNALS:
-            raise SpecError("signals", f"there are {len(self.signals)}; the limit is {MAX_SIGNALS}.")
+            raise FieldError("signals", f"there are {len(self.signals)}; the limit is {MAX_SIGNALS}.")
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,7 @@ def parse_profile(text: str, path: Path) -> LoadedProfile:
     profile = document.parse(text, Profile, PROFILE_FORMAT, str(path))
     try:
         plan = Plan(profile.signals, profile.mappings, profile.allow_spatial)
-    except SpecError as error:
+    except FieldError as error:
         raise BadInputError(f"{path}: {error.key}: {error.fault}", error.key) from error
     return LoadedProfile(path.stem, path, text, profile, plan)
 

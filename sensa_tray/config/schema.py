@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 from msgspec import inspect
 
-from sensa_tray.signals.spec import SpecError, suggestion
+from sensa_tray.errors import FieldError, suggestion
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ def _convert(raw: Any, kind: inspect.Type, key: str) -> Any:
     fitting = [option for option in options if type(raw) in _SHAPES[type(option)][0]]
     if not fitting:
         wanted = dict.fromkeys(_SHAPES[type(o)][1] for o in options if not isinstance(o, inspect.NoneType))
-        raise SpecError(key, f"must be {' or '.join(wanted)}, not {_shown(raw)}.")
+        raise FieldError(key, f"must be {' or '.join(wanted)}, not {_shown(raw)}.")
     match fitting[0]:
         case inspect.StructType():
             return _struct(raw, cast(list[inspect.StructType], fitting), key)
@@ -60,7 +60,7 @@ def _convert(raw: Any, kind: inspect.Type, key: str) -> Any:
             return {name: _convert(item, value_type, _join(key, name)) for name, item in raw.items()}
         case inspect.TupleType(item_types=item_types):
             if len(raw) != len(item_types):
-                raise SpecError(key, f"must hold {len(item_types)} values, not {len(raw)}.")
+                raise FieldError(key, f"must hold {len(item_types)} values, not {len(raw)}.")
             return tuple(_convert(item, item_types[i], f"{key}[{i + 1}]") for i, item in enumerate(raw))
         case inspect.ListType() | inspect.VarTupleType() as sequence:
             _check_length(raw, sequence, key, "values")
@@ -78,7 +78,7 @@ def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) ->
         spelt = next((name for name in given if folded(name) == kind.tag_field), None)
         tag_key = _join(key, kind.tag_field)
         if spelt is None:
-            raise SpecError(tag_key, f"is missing. Choose from: {', '.join(by_tag)}.")
+            raise FieldError(tag_key, f"is missing. Choose from: {', '.join(by_tag)}.")
         kind = by_tag[_keyword(str(given.pop(spelt)), list(by_tag), tag_key)]
     fields = {folded(field.encode_name): field for field in kind.fields}
     values = {}
@@ -86,17 +86,17 @@ def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) ->
         field = fields.get(folded(name))
         if field is None:
             known = (field.encode_name for field in kind.fields)
-            raise SpecError(_join(key, name[:200]), f"is not a known key. {suggestion(name, known)}")
+            raise FieldError(_join(key, name[:200]), f"is not a known key. {suggestion(name, known)}")
         if field.name in values:
-            raise SpecError(_join(key, name), "is given twice. Remove one.")
+            raise FieldError(_join(key, name), "is given twice. Remove one.")
         values[field.name] = _convert(item, field.type, _join(key, field.encode_name))
     for field in kind.fields:
         if field.required and field.name not in values:
-            raise SpecError(_join(key, field.encode_name), "is missing. Add it.")
+            raise FieldError(_join(key, field.encode_name), "is missing. Add it.")
     try:
         return kind.cls(**values)
-    except SpecError as error:
-        raise SpecError(_join(key, error.key), error.fault) from error
+    except FieldError as error:
+        raise FieldError(_join(key, error.key), error.fault) from error
 
 
 def _keyword(word: str, choices: list[str], key: str) -> str:
@@ -104,30 +104,30 @@ def _keyword(word: str, choices: list[str], key: str) -> str:
     for choice in choices:
         if folded(choice) == wanted:
             return choice
-    raise SpecError(key, f"{_shown(word)} is not known. {suggestion(word, choices)}")
+    raise FieldError(key, f"{_shown(word)} is not known. {suggestion(word, choices)}")
 
 
 def _number(raw: float, kind: inspect.IntType | inspect.FloatType, key: str) -> float:
     if abs(raw) > 1e300 or math.isnan(raw):
-        raise SpecError(key, "must be a finite number.")
+        raise FieldError(key, "must be a finite number.")
     if isinstance(kind, inspect.IntType) and raw != int(raw):
-        raise SpecError(key, f"must be a whole number, not {raw}.")
+        raise FieldError(key, f"must be a whole number, not {raw}.")
     if kind.ge is not None and raw < kind.ge:
-        raise SpecError(key, f"must be at least {kind.ge:g}, not {raw:g}.")
+        raise FieldError(key, f"must be at least {kind.ge:g}, not {raw:g}.")
     if kind.gt is not None and raw <= kind.gt:
-        raise SpecError(key, f"must be above {kind.gt:g}, not {raw:g}.")
+        raise FieldError(key, f"must be above {kind.gt:g}, not {raw:g}.")
     if kind.le is not None and raw > kind.le:
-        raise SpecError(key, f"must be at most {kind.le:g}, not {raw:g}.")
+        raise FieldError(key, f"must be at most {kind.le:g}, not {raw:g}.")
     if kind.lt is not None and raw >= kind.lt:
-        raise SpecError(key, f"must be below {kind.lt:g}, not {raw:g}.")
+        raise FieldError(key, f"must be below {kind.lt:g}, not {raw:g}.")
     return int(raw) if isinstance(kind, inspect.IntType) else float(raw)
 
 
 def _check_length(raw: Any, kind: inspect.CollectionType | inspect.StrType, key: str, unit: str) -> None:
     if kind.min_length and len(raw) < kind.min_length:
-        raise SpecError(key, f"needs at least {kind.min_length} {unit}." if raw else "must not be empty.")
+        raise FieldError(key, f"needs at least {kind.min_length} {unit}." if raw else "must not be empty.")
     if kind.max_length is not None and len(raw) > kind.max_length:
-        raise SpecError(key, f"holds {len(raw)} {unit}; the limit is {kind.max_length}.")
+        raise FieldError(key, f"holds {len(raw)} {unit}; the limit is {kind.max_length}.")
 
 
 def _bare(kind: inspect.Type) -> inspect.Type:

@@ -1,4 +1,4 @@
-"""The schema of settings.toml, and the file itself."""
+"""The settings file."""
 
 import contextlib
 import math
@@ -7,40 +7,20 @@ import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, Struct, field, to_builtins
-from msgspec.structs import replace
+from msgspec import to_builtins
 
 from sensa_tray.config import document, files
-from sensa_tray.config.desktop_settings import DesktopSettings
-from sensa_tray.config.device_settings import DeviceSettings, PairingSettings
-from sensa_tray.config.game_settings import AvatarMenuSettings, GameSettings
-from sensa_tray.config.outside_edits import MayWiden, lacks_the_end, review
-from sensa_tray.config.posy_settings import PosySettings
-from sensa_tray.config.spatial_settings import SpatialSettings
+from sensa_tray.config.outside_edits import lacks_the_end, review
+from sensa_tray.config.settings_schema import SETTINGS_FORMAT, Settings
+from sensa_tray.config.tables import Edit, MayWiden
 from sensa_tray.errors import BadInputError, SensaError
 
-SETTINGS_FORMAT = 1
 # A file that has not changed for this long is taken to be written.
 SETTLE_S = 2.0
 _POLL_S = 0.05
 _NEW_FILE = f"# Sensa Tray settings.\nformat = {SETTINGS_FORMAT}\n"
-
-
-class Settings(Struct, frozen=True, kw_only=True):
-    format: Annotated[int, Meta(ge=1)] = SETTINGS_FORMAT
-    profile: Annotated[str, Meta(description="The profile in use.")] = "default"
-    source_timeout_s: Annotated[
-        float, Meta(ge=0.1, le=600, description="Stop when the game has been silent for this long.")
-    ] = 2.0
-    vrchat: GameSettings = field(default_factory=GameSettings)
-    avatar_menu: AvatarMenuSettings = field(default_factory=AvatarMenuSettings)
-    spatial: SpatialSettings = field(default_factory=SpatialSettings)
-    desktop: DesktopSettings = field(default_factory=DesktopSettings)
-    posy: PosySettings = field(default_factory=PosySettings)
-    pairing: PairingSettings = field(default_factory=PairingSettings)
-    devices: dict[str, DeviceSettings] = field(default_factory=dict)
 
 
 class SettingsFile:
@@ -53,11 +33,12 @@ class SettingsFile:
     def __init__(
         self,
         path: Path,
+        schema: type[Settings],
         clock: Callable[[], float] = time.perf_counter,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
-        self.path = path
-        self.current = Settings()
+        self.path, self._schema = path, schema
+        self.current = self._schema()
         # Why the file cannot be used at all.
         self.problem = ""
         # False until the file has been read once.
@@ -66,7 +47,6 @@ class SettingsFile:
         self.waiting: tuple[str, ...] = ()
         # Set by whoever drives the devices.
         self.has_rested: MayWiden = lambda spec: False
-        self.identify: Callable[[str], str] = str.strip
         self._clock, self._sleep = clock, sleep
         self._copy = path.with_name(path.name + ".last")
         self._lock = threading.RLock()
@@ -167,7 +147,7 @@ class SettingsFile:
             if self.problem or self._is_cut:
                 self._set_aside()
             if self.problem:
-                self._save(_NEW_FILE, Settings(), backup=False)
+                self._save(_NEW_FILE, self._schema(), backup=False)
                 return
             assert self._in_file is not None
             self._allowed, self._whole_text, self._is_cut = self._in_file, self._text, False
@@ -227,7 +207,7 @@ class SettingsFile:
         if self._is_cut:
             if in_file != self._allowed or not settled:
                 self.current, self.waiting = review(
-                    self._allowed, in_file, _never, self.identify, partial=True, growing=not settled
+                    self._allowed, in_file, Edit(partial=True, growing=not settled)
                 )
                 self.loaded = True
                 return
@@ -236,18 +216,14 @@ class SettingsFile:
             self._allowed, self.waiting = in_file, ()
         else:
             may_widen = self.has_rested if settled else _never
-            self._allowed, self.waiting = review(self._allowed, in_file, may_widen, self.identify)
+            self._allowed, self.waiting = review(self._allowed, in_file, Edit(may_widen))
         self.current, self.loaded, self._whole_text = self._allowed, True, self._text
 
     def _narrow_by(self, changes: Mapping[document.KeyPath, object]) -> None:
         """What a command narrows applies even if it cannot be saved."""
         wanted = self._allowed_with(changes)
-        known = {name: device for name, device in wanted.devices.items() if name in self._allowed.devices}
-        # A new table is kept only if it is there to limit a device that is already in use.
-        known |= {name: device for name, device in wanted.devices.items() if not device.paired}
-        wanted = replace(wanted, devices=known)
-        self._allowed = review(self._allowed, wanted, _never, self.identify, growing=True).allowed
-        self.current = review(self.current, self._allowed, _never, self.identify, growing=True).allowed
+        self._allowed = review(self._allowed, wanted, Edit(growing=True, unsaved=True)).allowed
+        self.current = review(self.current, self._allowed, Edit(growing=True)).allowed
 
     def _await_whole_file(self) -> None:
         for _ in range(round(SETTLE_S / _POLL_S) + 1):
@@ -299,7 +275,7 @@ class SettingsFile:
         return self._copied_text
 
     def _parse(self, text: str) -> Settings:
-        return document.parse(text, Settings, SETTINGS_FORMAT, str(self.path))
+        return document.parse(text, self._schema, SETTINGS_FORMAT, str(self.path))
 
 
 def _never(spec: str) -> bool:

@@ -5,7 +5,7 @@ import hmac
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from aiohttp import web
@@ -13,8 +13,7 @@ from aiohttp.typedefs import Handler
 
 from sensa_tray.control.commands import Command, Start
 from sensa_tray.control.controller import Controller
-from sensa_tray.errors import BadInputError, SensaError
-from sensa_tray.signals.spec import suggestion
+from sensa_tray.errors import BadInputError, SensaError, suggestion
 
 MAX_REQUEST_BYTES = 2_000_000
 # Files that are the same for everyone and hold no data, so they need no token.
@@ -67,18 +66,18 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
     return app
 
 
-def decode_command(body: bytes) -> Command:
+def decode_command(body: bytes) -> Command[Any]:
     kinds = {str(kind.__struct_config__.tag): kind for kind in _kinds_of(Command) if kind is not Start}
     try:
         name = str(msgspec.json.decode(body, type=dict[str, Any]).get("command"))
         if name not in kinds:
             raise BadInputError(f'There is no command "{name[:60]}". {suggestion(name[:60], kinds)}')
-        return msgspec.json.decode(body, type=kinds[name])
+        return cast(Command[Any], msgspec.json.decode(body, type=kinds[name]))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise BadInputError(f'Not a command: {error}. Send JSON such as {{"command": "stop"}}.') from error
 
 
-def _kinds_of(base: type[Command]) -> Iterator[type[Command]]:
+def _kinds_of(base: type[Command[Any]]) -> Iterator[type[Command[Any]]]:
     for kind in base.__subclasses__():
         yield kind
         yield from _kinds_of(kind)

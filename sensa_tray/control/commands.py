@@ -1,17 +1,26 @@
-"""What a face can ask for. Commands of one part of the program are in that part's module, beside this one."""
+"""What a face can ask for. A feature's commands are in its `api`."""
 
 import re
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
+
+from sensa_tray.control.checks import Check
+
+Result = TypeVar("Result")
+# Made up by a page, so that two pages do not share the work that is done for them.
+Session = Annotated[str, Meta(max_length=64)]
 
 
 def _snake_case(class_name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
 
 
-class Command(Struct, tag_field="command", tag=_snake_case, forbid_unknown_fields=True):
-    """On the wire, UseProfile("gentle") is {"command": "use_profile", "name": "gentle"}."""
+class Command(Struct, Generic[Result], tag_field="command", tag=_snake_case, forbid_unknown_fields=True):
+    """On the wire, UseProfile("gentle") is {"command": "use_profile", "name": "gentle"}.
+
+    Its parameter is the type of its result.
+    """
 
     # Over the API, a command waits for a worker only behind others of its own lane.
     lane: ClassVar[Literal["stop", "start", "other"]] = "other"
@@ -21,7 +30,7 @@ class Command(Struct, tag_field="command", tag=_snake_case, forbid_unknown_field
         return self
 
 
-class Start(Command, kw_only=True):
+class Start(Command[Result], kw_only=True):
     """Base of the commands that can set a device going. A stop made after `seen` refuses them."""
 
     # The status's `stop_id`, or the `time.perf_counter` at which the user asked.
@@ -35,7 +44,7 @@ class Start(Command, kw_only=True):
         return self if self.seen is not None else structs.replace(self, seen=moment_s)
 
 
-class Stop(Command):
+class Stop(Command[None]):
     """The emergency stop. `reason` completes "Stopped by ..."."""
 
     lane = "stop"
@@ -43,62 +52,62 @@ class Stop(Command):
     reason: str = "a stop command"
 
 
-class Resume(Start):
+class Resume(Start[None]):
     lane = "start"
 
 
-class Activate(Start):
+class Activate(Start[None]):
     lane = "start"
 
 
-class Deactivate(Command):
+class Deactivate(Command[None]):
     lane = "stop"
 
 
-class Quit(Command):
+class Quit(Command[None]):
     lane = "stop"
 
 
-class UseProfile(Command):
+class UseProfile(Command[None]):
     name: str
     # Whether the next start uses it too.
     remember: bool = True
 
 
-class Suspend(Command):
+class Suspend(Command[None]):
     """The computer sleeps or the user logs off. Returns when the devices have been told to stop."""
 
     lane = "stop"
 
 
-class Wake(Command):
+class Wake(Command[None]):
     pass
 
 
-class ChangeSettings(Command):
+class ChangeSettings(Command[None]):
     """Each change is a key path and its value; None removes the key."""
 
     changes: list[tuple[list[str], Any]]
 
 
-class ReportProblem(Command):
+class ReportProblem(Command[None]):
     """A face shows a problem of its own, such as a hotkey that is taken. Empty text withdraws it."""
 
     topic: Literal["hotkey", "tray"]
     text: str = ""
 
 
-class ReportNoDisplay(Command):
+class ReportNoDisplay(Command[None]):
     """This run has no tray and no stop key. That is no fault, but the doctor must not vouch for the key."""
 
 
-class Show(Command):
+class Show(Command[None]):
     """A second launch asks the running program to make itself seen."""
 
 
-class ListParameters(Command):
-    """Returns a list of `Parameter`."""
+class Diagnose(Command[list[Check]]):
+    """Returns the checks, in the order of the chain from game to device."""
 
 
-class WorkbenchUrl(Command):
+class WorkbenchUrl(Command[str]):
     """Returns the address to open, which holds this run's token."""

@@ -1,15 +1,15 @@
 """The one interface between the faces and the running program."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
-from sensa_tray.control.commands import Command
+from sensa_tray.control.commands import Command, Result
 from sensa_tray.control.snapshot import Snapshot
 
 
 class Controller(Protocol):
     """Every call is safe from any thread."""
 
-    def send(self, command: Command) -> Any:
+    def send(self, command: Command[Result]) -> Result:
         """Carry the command out on the caller's thread and return its result. Raises SensaError.
 
         `Stop` sets the latch before anything else and waits for no other command. Others can take a while.

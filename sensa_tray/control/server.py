@@ -7,10 +7,10 @@ import os
 import secrets
 import socket
 import threading
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from sensa_drivers.loop_thread import LoopThread
 from sensa_tray.config import files
 from sensa_tray.config.home import Home
 from sensa_tray.control.client import LOOPBACK, address_file
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from aiohttp import web
 
 _ADDRESS_CHECK_S = 3.0
-_RESTART_PAUSE_S = 0.05
 
 # Adds a face's own routes, on the server's thread.
 Extension = Callable[["web.Application", Controller], None]
@@ -36,25 +35,27 @@ class ControlServer:
         self._socket = socket.create_server((LOOPBACK, 0))
         self._port: int = self._socket.getsockname()[1]
         self.url = f"http://{LOOPBACK}:{self._port}/?token={self._token}"
-        self._loop = asyncio.new_event_loop()
-        self._closing = asyncio.Event()
         self._runner: web.AppRunner | None = None
-        self._publishing: asyncio.Task[None] | None = None
-        self._thread = threading.Thread()
+        self._thread: LoopThread | None = None
+        self._closed = False
+        self._publishing = threading.Lock()
 
     def start(self) -> None:
         """Returns at once: clients wait in the socket's queue while aiohttp is imported."""
         self._publish_address()
-        self._start_thread()
+        self._thread = LoopThread("control")
+        self._thread.spawn(self._open())
+        self._thread.spawn(self._keep_published())
 
     def close(self) -> None:
-        if self._thread.is_alive():
-            self._loop.call_soon_threadsafe(self._closing.set)
-            self._thread.join(2)
-        with contextlib.suppress(OSError):
+        if self._thread:
+            if self._runner:
+                with contextlib.suppress(TimeoutError):
+                    self._thread.call(self._runner.cleanup(), 2.0)
+            self._thread.close()
+        with self._publishing, contextlib.suppress(OSError):
+            self._closed = True
             self._address_file.unlink()
-        if not self._thread.is_alive():
-            self._loop.close()
         self._socket.close()
 
     def _publish_address(self) -> None:
@@ -71,24 +72,7 @@ class ControlServer:
                 file.write(text)
                 file.truncate()
 
-    def _start_thread(self) -> None:
-        self._thread = threading.Thread(target=self._run, name="control", daemon=True)
-        self._thread.start()
-
-    def _run(self) -> None:
-        self._runner = self._runner or self._loop.run_until_complete(self._open())
-        try:
-            if self._publishing is None or self._publishing.done():
-                self._publishing = self._loop.create_task(self._keep_published())
-            self._loop.run_until_complete(self._publishing)
-        except Exception:
-            # The error is an emergency stop, and the server is needed to resume from it.
-            time.sleep(_RESTART_PAUSE_S)
-            self._start_thread()
-            raise
-        self._loop.run_until_complete(self._runner.cleanup())
-
-    async def _open(self) -> "web.AppRunner":
+    async def _open(self) -> None:
         from aiohttp import web
 
         from sensa_tray.control.api import make_app
@@ -100,10 +84,14 @@ class ControlServer:
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
         await web.SockSite(runner, self._socket).start()
-        return runner
+        self._runner = runner
 
     async def _keep_published(self) -> None:
-        while not self._closing.is_set():
-            await asyncio.to_thread(self._publish_address)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._closing.wait(), _ADDRESS_CHECK_S)
+        while True:
+            await asyncio.sleep(_ADDRESS_CHECK_S)
+            await asyncio.to_thread(self._publish_unless_closed)
+
+    def _publish_unless_closed(self) -> None:
+        with self._publishing:
+            if not self._closed:
+                self._publish_address()

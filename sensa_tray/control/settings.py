@@ -2,6 +2,7 @@
 
 from msgspec import Struct, field
 
+from sensa_tray.config.keys import Key
 from sensa_tray.control.commands import Command
 
 
@@ -15,11 +16,14 @@ class SettingsEdit(Struct, kw_only=True):
     revision: str = ""
 
 
-class ConfirmSettings(Command):
+SETTINGS_EDIT = Key("settings_edit", SettingsEdit, SettingsEdit)
+
+
+class ConfirmSettings(Command[None]):
     """Put the settings file in force as it is. With a `revision`, only if it is still that version."""
 
     revision: str = ""
 
 
-class RestoreSettings(Command):
+class RestoreSettings(Command[None]):
     """Put back the last whole settings file, in place of one that is missing, cut short or faulty."""

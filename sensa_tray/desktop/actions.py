@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from sensa_tray.control.commands import ChangeSettings, Command, Quit, Stop, Suspend, Wake
 from sensa_tray.control.controller import Controller
@@ -26,7 +27,7 @@ class Actions:
     def doing(self, work: Action) -> Action:
         return partial(self.start, work)
 
-    def sending(self, command: Command) -> Action:
+    def sending(self, command: Command[Any]) -> Action:
         def send() -> None:
             self.start(partial(self.controller.send, command.asked_at(self.controller.moment_s())))
 
@@ -48,7 +49,7 @@ class Actions:
         self._send_now(Suspend())
         self._send_now(Quit())
 
-    def _send_now(self, command: Command) -> None:
+    def _send_now(self, command: Command[Any]) -> None:
         try:
             self.controller.send(command)
         except SensaError as error:

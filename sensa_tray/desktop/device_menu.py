@@ -2,13 +2,19 @@
 
 from functools import partial
 
-from sensa_tray.control import devices
-from sensa_tray.control.devices import ConfigureDevice, DeviceState, DeviceStatus
-from sensa_tray.control.settings import ConfirmSettings, RestoreSettings
+from sensa_tray.control.settings import SETTINGS_EDIT, ConfirmSettings, RestoreSettings
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.pairing import Pairing, found_label, unpaired
 from sensa_tray.desktop.view import Item, note, one_line
+from sensa_tray.features.devices import api as devices
+from sensa_tray.features.devices.api import (
+    DEVICE_STATUSES,
+    PAIRING_STATUS,
+    ConfigureDevice,
+    DeviceState,
+    DeviceStatus,
+)
 
 _STATES: dict[DeviceState, str] = {
     "disabled": "disabled",
@@ -24,14 +30,14 @@ _STATES: dict[DeviceState, str] = {
 def device_menu(snapshot: Snapshot, actions: Actions, pairing: Pairing) -> tuple[Item, ...]:
     known = [
         Item(f"device {device.name}", _headline(device), children=_choices(device, actions, pairing))
-        for device in snapshot.devices
+        for device in DEVICE_STATUSES.of(snapshot)
     ]
     found = [
         Item(f"found {found.spec}", f"Pair {found_label(found)}", actions.doing(partial(pairing.pair, found)))
         for found in unpaired(snapshot)
     ]
-    if snapshot.pairing.scanning:
-        label = f"Stop searching ({int(snapshot.pairing.progress * 4) * 25}% done)"
+    if PAIRING_STATUS.of(snapshot).scanning:
+        label = f"Stop searching ({int(PAIRING_STATUS.of(snapshot).progress * 4) * 25}% done)"
         search = Item("searching", label, actions.sending(devices.StopScan()))
     else:
         search = Item("add", "Add a device…", actions.doing(pairing.add_device))
@@ -48,7 +54,7 @@ def device_menu(snapshot: Snapshot, actions: Actions, pairing: Pairing) -> tuple
 
 
 def _settings_edit(snapshot: Snapshot, actions: Actions) -> list[Item]:
-    edit, items = snapshot.settings_edit, []
+    edit, items = SETTINGS_EDIT.of(snapshot), []
     if edit.can_restore:
         items.append(Item("restore", "Restore the settings", actions.sending(RestoreSettings())))
     if edit.waiting or edit.cut_short:

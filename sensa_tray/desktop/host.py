@@ -1,4 +1,4 @@
-"""The small interface that each OS implements, and the choice of OS."""
+"""The small interface that each OS implements."""
 
 import math
 import os
@@ -90,26 +90,6 @@ class LoginEntry(Protocol):
     def enable(self) -> None: ...
 
     def disable(self) -> None: ...
-
-
-def current_host(events: SystemEvents) -> Host:
-    if sys.platform == "win32":
-        from sensa_tray.desktop.windows.host import WindowsHost as ThisHost
-    elif sys.platform == "darwin":
-        from sensa_tray.desktop.macos.host import MacHost as ThisHost
-    else:
-        from sensa_tray.desktop.linux.host import LinuxHost as ThisHost
-    return ThisHost(events)
-
-
-def login_entry() -> LoginEntry:
-    if sys.platform == "win32":
-        from sensa_tray.desktop.windows.login import RunKey as ThisEntry
-    elif sys.platform == "darwin":
-        from sensa_tray.desktop.macos.login import LaunchAgent as ThisEntry
-    else:
-        from sensa_tray.desktop.linux.login import AutostartFile as ThisEntry
-    return ThisEntry(launch_command())
 
 
 def launch_command(module: str = "sensa_tray") -> list[str]:

@@ -1,6 +1,7 @@
 """Start at login, as the OS has it: nothing of it is kept in our settings, so it cannot fall out of step."""
 
-from sensa_tray.desktop.host import LoginState, login_entry
+from sensa_tray.desktop.host import LoginState
+from sensa_tray.desktop.platforms import login_entry
 from sensa_tray.errors import SensaError
 
 RECHECK_S = 2.0

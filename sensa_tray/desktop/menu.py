@@ -9,15 +9,17 @@ import textwrap
 from dataclasses import dataclass
 from functools import partial
 
+from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.commands import Activate, Deactivate, Quit, Resume, Stop, UseProfile
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.chord import DEFAULT_CHORD
 from sensa_tray.desktop.device_menu import device_menu
-from sensa_tray.desktop.errands import Errands
 from sensa_tray.desktop.host import LoginState
+from sensa_tray.desktop.menu_tasks import MenuTasks
 from sensa_tray.desktop.view import Item, View, note, one_line
+from sensa_tray.features.profiles.api import PROFILE_NAMES
 
 LINE_LENGTH = 60
 MAX_PROBLEMS = 5
@@ -32,10 +34,10 @@ class DesktopState:
     login: LoginState
 
 
-def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, errands: Errands) -> View:
+def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, tasks: MenuTasks) -> View:
     key_hint = f" ({one_line(desktop.stop_key)})" if desktop.stop_key else ""
     menu = (
-        _first_line(snapshot, actions, errands),
+        _first_line(snapshot, actions, tasks),
         Item("after status"),
         Item("stop", f"Emergency stop{key_hint}", actions.sending(Stop("the tray menu"))),
         # Never greyed out: it also clears a stop that happened after the menu was opened.
@@ -43,20 +45,20 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, erra
         _activation(snapshot, actions),
         Item("after safety"),
         Item("profiles", "Profiles", children=_profiles(snapshot, actions)),
-        Item("devices", "Devices", children=device_menu(snapshot, actions, errands.pairing)),
-        Item("tiles", "Find screen tiles", actions.doing(errands.find_tiles)),
-        Item("workbench", "Open workbench", actions.doing(errands.open_workbench)),
-        Item("folder", "Open profiles folder", actions.doing(errands.open_profiles_folder)),
+        Item("devices", "Devices", children=device_menu(snapshot, actions, tasks.pairing)),
+        Item("tiles", "Find screen tiles", actions.doing(tasks.find_tiles)),
+        Item("workbench", "Open workbench", actions.doing(tasks.open_workbench)),
+        Item("folder", "Open profiles folder", actions.doing(tasks.open_profiles_folder)),
         Item("after tools"),
-        _login(desktop.login, actions, errands),
-        Item("settings", "Settings", children=_settings(snapshot, desktop, actions, errands)),
+        _login(desktop.login, actions, tasks),
+        Item("settings", "Settings", children=_settings(snapshot, desktop, actions, tasks)),
         Item("quit", "Quit", actions.sending(Quit())),
     )
     tooltip = f"{APP_NAME}: {snapshot.state}" + (", spatial input active" if snapshot.spatial_active else "")
     return View(snapshot.state, snapshot.spatial_active, tooltip, menu)
 
 
-def _first_line(snapshot: Snapshot, actions: Actions, errands: Errands) -> Item:
+def _first_line(snapshot: Snapshot, actions: Actions, tasks: MenuTasks) -> Item:
     """The summary's first sentence. Every problem, with its fix, unfolds from it."""
     headline = one_line(snapshot.summary.split(". ")[0].removesuffix("."), LINE_LENGTH)
     lines: list[Item] = []
@@ -68,7 +70,7 @@ def _first_line(snapshot: Snapshot, actions: Actions, errands: Errands) -> Item:
         rows = (text for sentence in sentences for text in textwrap.wrap(sentence, LINE_LENGTH))
         for row, text in enumerate(rows):
             # Not greyed out, which would make the one text that must be read the hardest to read.
-            lines.append(Item(f"{number}.{row}", text, actions.doing(partial(errands.tell, problem))))
+            lines.append(Item(f"{number}.{row}", text, actions.doing(partial(tasks.tell, problem))))
     return Item("problems", headline, children=tuple(lines)) if lines else note("status", headline)
 
 
@@ -84,7 +86,7 @@ def _activation(snapshot: Snapshot, actions: Actions) -> Item:
 
 def _profiles(snapshot: Snapshot, actions: Actions) -> tuple[Item, ...]:
     # A profile given as a file is in use without being in the list.
-    outside = [] if snapshot.profile in snapshot.profiles else [snapshot.profile]
+    outside = [] if snapshot.profile in PROFILE_NAMES.of(snapshot) else [snapshot.profile]
     return tuple(
         Item(
             name,
@@ -94,31 +96,29 @@ def _profiles(snapshot: Snapshot, actions: Actions) -> tuple[Item, ...]:
             checked=name == snapshot.profile,
             radio=True,
         )
-        for name in (*snapshot.profiles, *outside)
+        for name in (*PROFILE_NAMES.of(snapshot), *outside)
     )
 
 
-def _login(state: LoginState, actions: Actions, errands: Errands) -> Item:
+def _login(state: LoginState, actions: Actions, tasks: MenuTasks) -> Item:
     label = "Start at login" + (" (disabled in the system's settings)" if state == "disabled" else "")
-    return Item(
-        "login", label, actions.doing(partial(errands.set_login, state != "on")), checked=state == "on"
-    )
+    return Item("login", label, actions.doing(partial(tasks.set_login, state != "on")), checked=state == "on")
 
 
 def _settings(
-    snapshot: Snapshot, desktop: DesktopState, actions: Actions, errands: Errands
+    snapshot: Snapshot, desktop: DesktopState, actions: Actions, tasks: MenuTasks
 ) -> tuple[Item, ...]:
-    saved = snapshot.settings.desktop
+    saved = DESKTOP.of(snapshot.settings)
     keys = [
         Item(key, key, actions.setting("hotkey", key), checked=key == desktop.stop_key, radio=True)
         for key in _OFFERED_KEYS
     ]
     stop_key = (
         *keys,
-        Item("other", "Another key…", actions.doing(errands.choose_stop_key)),
+        Item("other", "Another key…", actions.doing(tasks.choose_stop_key)),
         Item("before test"),
         Item(
-            "test", "Test the stop key…", actions.doing(errands.test_stop_key), enabled=bool(desktop.stop_key)
+            "test", "Test the stop key…", actions.doing(tasks.test_stop_key), enabled=bool(desktop.stop_key)
         ),
     )
     return (
@@ -130,5 +130,5 @@ def _settings(
             actions.setting("notifications", not saved.notifications),
             checked=saved.notifications,
         ),
-        Item("import", "Import from OscGoesBrrr…", actions.doing(errands.pairing.offer_import)),
+        Item("import", "Import from OscGoesBrrr…", actions.doing(tasks.pairing.offer_import)),
     )

@@ -2,14 +2,17 @@
 
 import contextlib
 
-from sensa_tray.control import devices, importing
-from sensa_tray.control.devices import FoundDevice
+from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.dialogs import Dialogs, NoDialogError
 from sensa_tray.desktop.view import one_line
 from sensa_tray.errors import SensaError
+from sensa_tray.features.devices import api as devices
+from sensa_tray.features.devices.api import DEVICE_STATUSES, PAIRING_STATUS, FoundDevice
+from sensa_tray.features.devices.settings import DEVICES
+from sensa_tray.features.importing import api as importing
 
 MAX_OFFERED = 8
 MAX_SENTENCES = 5
@@ -20,7 +23,11 @@ WELCOME = (
 
 
 def is_first_run(snapshot: Snapshot) -> bool:
-    return snapshot.settings.desktop.welcome and not snapshot.devices and not snapshot.settings.devices
+    return (
+        DESKTOP.of(snapshot.settings).welcome
+        and not DEVICE_STATUSES.of(snapshot)
+        and not DEVICES.of(snapshot.settings)
+    )
 
 
 def found_label(found: FoundDevice) -> str:
@@ -28,7 +35,7 @@ def found_label(found: FoundDevice) -> str:
 
 
 def unpaired(snapshot: Snapshot) -> list[FoundDevice]:
-    return [found for found in snapshot.pairing.found if not found.paired][:MAX_OFFERED]
+    return [found for found in PAIRING_STATUS.of(snapshot).found if not found.paired][:MAX_OFFERED]
 
 
 class Pairing:
@@ -65,7 +72,7 @@ class Pairing:
             snapshot = self._snapshot()
             found = unpaired(snapshot)
             headline = "Choose your device." if found else "No new device was found. Is it switched on?"
-            text = "\n\n".join([headline, *snapshot.pairing.notes])
+            text = "\n\n".join([headline, *PAIRING_STATUS.of(snapshot).notes])
             chosen = self._dialogs.choose(
                 text, [*map(found_label, found), "Search again", "Enter an address"]
             )
@@ -101,7 +108,7 @@ class Pairing:
         self._dialogs.offer("\n".join(lines), {"Search for devices": self.add_device}, dismiss="Done")
 
     def _scan_progress(self) -> float | None:
-        pairing = self._snapshot().pairing
+        pairing = PAIRING_STATUS.of(self._snapshot())
         return pairing.progress if pairing.scanning else None
 
     def _pair_by_address(self) -> None:

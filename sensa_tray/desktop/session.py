@@ -8,14 +8,16 @@ import threading
 import time
 from typing import TYPE_CHECKING, Literal
 
+from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.commands import Quit, ReportNoDisplay, ReportProblem, Stop
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.desktop import sounds
 from sensa_tray.desktop.actions import Actions
-from sensa_tray.desktop.announcer import Announcer
-from sensa_tray.desktop.host import current_host
+from sensa_tray.desktop.notices import NoticePresenter
+from sensa_tray.desktop.platforms import current_host
 from sensa_tray.desktop.stop_key import StopKey
+from sensa_tray.features.devices.api import DEVICE_STATUSES
 
 if TYPE_CHECKING:
     from sensa_tray.desktop.tray_face import TrayFace
@@ -44,7 +46,7 @@ class Session:
         # Not an Event: a signal handler that sets one deadlocks if it interrupts a wait for the same one.
         self._wakes: queue.SimpleQueue[None] = queue.SimpleQueue()
         self._actions = Actions(controller, lambda: self._wakes.put(None), self._tell)
-        self._announcer = Announcer(self._play, self._notify, self._show)
+        self._notices = NoticePresenter(self._play, self._notify, self._show)
         self._reported: dict[str, str] = {}
         self._live = False
         self._live_until_s = 0.0
@@ -88,12 +90,12 @@ class Session:
             self._live = not self._live
             self._host.set_output_live(self._live)
         if self._stop_key:
-            self._stop_key.update(snapshot.settings.desktop.hotkey, self._live)
+            self._stop_key.update(DESKTOP.of(snapshot.settings).hotkey, self._live)
             self._report("hotkey", self._stop_key.problem)
         if self._face:
             self._face.update(snapshot, now_s)
             self._report("tray", self._face.problem)
-        self._announcer.update(snapshot, now_s)
+        self._notices.update(snapshot, now_s)
         return BUSY_REFRESH_S if snapshot.hearing or self._live else IDLE_REFRESH_S
 
     def _report(self, topic: Literal["hotkey", "tray"], text: str) -> None:
@@ -124,9 +126,11 @@ class Session:
 
     def _show(self) -> None:
         if self._face:
-            self._actions.start(self._face.errands.show_status)
+            self._actions.start(self._face.tasks.show_status)
 
 
 def _has_output(snapshot: Snapshot) -> bool:
     values = (*snapshot.channels.values(), *(mapping.value for mapping in snapshot.mappings))
-    return any(value is not None for value in values) or any(device.testing for device in snapshot.devices)
+    return any(value is not None for value in values) or any(
+        device.testing for device in DEVICE_STATUSES.of(snapshot)
+    )

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 
 from sensa_drivers.specs import Spec
-from sensa_tray.config.narrowest import narrowest_device, same_device
 from sensa_tray.devices.member import Entry
+from sensa_tray.devices.narrowest import narrowest_device, same_device
 
 _NUMBER = re.compile(r" \(\d+\)$")
 

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from sensa_drivers import Description, Device, Feature, Latch, SpecError, State, Status
 from sensa_drivers.specs import Drivers, Spec
-from sensa_tray.config.device_settings import DeviceSettings
 from sensa_tray.config.schema import folded
 from sensa_tray.devices import wiring
-from sensa_tray.errors import BadInputError
+from sensa_tray.devices.settings import DeviceSettings
+from sensa_tray.errors import BadInputError, suggestion
 from sensa_tray.motion.channels import Route
-from sensa_tray.signals.spec import suggestion
 
 RESCUE_S = 30.0
 # Longer than a pause between two touches.

@@ -11,16 +11,16 @@ from sensa_drivers import Description, DeviceError, Feature, Kind, discovery
 from sensa_drivers.features import has_no_room
 from sensa_drivers.link import Found
 from sensa_drivers.specs import Spec
-from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
 from sensa_tray.config.document import KeyPath
 from sensa_tray.config.schema import convert, folded
-from sensa_tray.devices import trial, wiring
+from sensa_tray.devices import test_run, wiring
 from sensa_tray.devices.member import Entry, Member, driver_options
 from sensa_tray.devices.names import checked_name, default_name
 from sensa_tray.devices.roster import Roster, read_spec
-from sensa_tray.errors import BadInputError
+from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
+from sensa_tray.devices.table import DEVICES
+from sensa_tray.errors import BadInputError, FieldError, suggestion
 from sensa_tray.motion.channels import LEVEL_CHANNELS, POSITION_CHANNELS
-from sensa_tray.signals.spec import SpecError, suggestion
 
 LOOK_UP_S = 4.0
 _MAY_MOVE = "Connecting to it can itself make it move or vibrate for a moment."
@@ -101,7 +101,9 @@ def rename(roster: Roster, member: Member, new_name: str, renaming: Renaming) ->
         old_name = member.name
         new_name = checked_name(new_name, (name for name in _names(roster) if name != old_name))
         if new_name != old_name:
-            table = _without_defaults(roster.settings.current.devices.get(old_name, member.entry.settings))
+            table = _without_defaults(
+                DEVICES.of(roster.settings.current).get(old_name, member.entry.settings)
+            )
             with renaming(old_name, new_name):
                 _save(roster, {("devices", old_name): None, ("devices", new_name): table})
     return new_name
@@ -110,7 +112,7 @@ def rename(roster: Roster, member: Member, new_name: str, renaming: Renaming) ->
 def forget(roster: Roster, name: str) -> str:
     """Returns a sentence if it had to be kept."""
     # An entry with a faulty spec has no member, and must be removable all the same.
-    saved = [key for key in roster.settings.current.devices if folded(key) == folded(name)]
+    saved = [key for key in DEVICES.of(roster.settings.current) if folded(key) == folded(name)]
     if saved and all(member.name != saved[0] for member in roster.members):
         _save(roster, {("devices", saved[0]): None})
         return ""
@@ -240,7 +242,7 @@ def features_of(roster: Roster, member: Member) -> tuple[Feature, ...]:
 
         member.update(description=Description("TCode", usual_features()))
     elif member.description is None:
-        trial.connect(roster, member)
+        test_run.connect(roster, member)
         record_findings(roster, member)
     return member.features
 
@@ -269,13 +271,13 @@ def _look_up(spec: Spec) -> Found | None:
 
 
 def _names(roster: Roster) -> set[str]:
-    return {*roster.settings.current.devices, *(member.name for member in roster.members)}
+    return {*DEVICES.of(roster.settings.current), *(member.name for member in roster.members)}
 
 
 def _check_values(values: object, schema: type[msgspec.Struct]) -> None:
     try:
         convert(values, schema)
-    except SpecError as error:
+    except FieldError as error:
         raise BadInputError(f"The {error.key} {error.fault}", error.key) from error
 
 

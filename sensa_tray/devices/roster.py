@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from sensa_drivers import Device, Latch, SpecError
 from sensa_drivers.specs import Drivers, Spec, parse_spec
-from sensa_tray.config.device_settings import DeviceSettings
 from sensa_tray.config.home import Home
 from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
@@ -20,9 +19,10 @@ from sensa_tray.devices.lookalikes import Lookalikes
 from sensa_tray.devices.member import Entry, Member
 from sensa_tray.devices.memory import Memory
 from sensa_tray.devices.names import default_name
+from sensa_tray.devices.settings import DeviceSettings
+from sensa_tray.devices.table import DEVICES
 from sensa_tray.devices.wiring import RouteValues
-from sensa_tray.errors import BadInputError
-from sensa_tray.signals.spec import suggestion
+from sensa_tray.errors import BadInputError, suggestion
 
 if TYPE_CHECKING:
     from sensa_drivers.buttplug.server import Hold, View
@@ -35,13 +35,6 @@ def read_spec(text: str) -> Spec:
         return parse_spec(text)
     except SpecError as error:
         raise BadInputError(str(error)) from error
-
-
-def _identify(text: str) -> str:
-    try:
-        return str(parse_spec(text))
-    except SpecError:
-        return text
 
 
 class Roster:
@@ -76,7 +69,7 @@ class Roster:
         self._closed = False
         self._lock = threading.RLock()
         self.lookalikes = Lookalikes()
-        settings.has_rested, settings.identify = self._has_rested, _identify
+        settings.has_rested = self._has_rested
 
     def name_for_this_run(self, specs: Sequence[str]) -> None:
         named = list(dict.fromkeys(map(read_spec, specs)))
@@ -233,7 +226,7 @@ class Roster:
     def _saved_entries(self) -> tuple[dict[Spec, Entry], list[str]]:
         entries: dict[Spec, Entry] = {}
         problems = []
-        for name, settings in self.settings.current.devices.items():
+        for name, settings in DEVICES.of(self.settings.current).items():
             try:
                 spec = parse_spec(settings.spec)
             except SpecError as error:

@@ -8,6 +8,7 @@ from sensa_drivers import DeviceError, SpecError, discovery
 from sensa_drivers.link import Found
 from sensa_drivers.specs import server_url
 from sensa_tray.devices.roster import Roster
+from sensa_tray.devices.table import PAIRING
 from sensa_tray.errors import BadInputError
 
 MAX_SECONDS = 120.0
@@ -52,7 +53,7 @@ class Scan:
             thread.join(wait_s)
 
     def _searches(self, roster: Roster, places: Collection[str], intiface: str) -> list[Callable[[], None]]:
-        saved = roster.settings.current.pairing
+        saved = PAIRING.of(roster.settings.current)
         if not places:
             usual = {
                 "bluetooth": saved.bluetooth,

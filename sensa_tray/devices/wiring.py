@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sensa_drivers import Feature, Kind, Limits
 from sensa_drivers.features import MIN_SPEED_PER_S, THRUST_RISE_S, default_limits
-from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
+from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
 from sensa_tray.motion.channels import POSITION_CHANNELS, Route
 
 RouteValues = Mapping[Route, float | None]

@@ -14,10 +14,9 @@ import msgspec
 from msgspec import Meta
 
 from sensa_tray import bounded_json
-from sensa_tray.errors import BadInputError, SensaError
-from sensa_tray.signals.events import AvatarChange, Event, Traffic, Write
+from sensa_tray.errors import BadInputError, SensaError, suggestion
+from sensa_tray.signals.events import AvatarChange, Event, Received, Traffic
 from sensa_tray.signals.patterns import bare
-from sensa_tray.signals.spec import suggestion
 
 RECORDING_FORMAT = 1
 MAX_LINE_CHARACTERS = 8_000_000
@@ -98,7 +97,7 @@ def plain_text(steps: Iterable[Step], source: str) -> str:
     """One source's writes, in the form that people write by hand."""
     lines: list[object] = [{"format": RECORDING_FORMAT}]
     for t_s, events in steps:
-        values = {event.name: event.value for event in events if isinstance(event, Write)}
+        values = {event.name: event.value for event in events if isinstance(event, Received)}
         lines.append({"t": t_s, "source": source, "set": values})
     return msgspec.json.Encoder().encode_lines(lines).decode()
 
@@ -204,7 +203,7 @@ def _recorded_events(listed: object, event_type: Any) -> list[Event]:
 
 def _in_range(events: list[Event]) -> list[Event]:
     for event in events:
-        numbers = (event.age_s,) if type(event) is Write else msgspec.structs.astuple(event)
+        numbers = (event.age_s,) if type(event) is Received else msgspec.structs.astuple(event)
         for number in numbers:
             if isinstance(number, float) and not abs(number) <= MAX_SECONDS:
                 raise ValueError(f'"events" holds an age or a setting of {number:g}, which is out of range')
@@ -232,5 +231,5 @@ def _written_events(fields: dict[str, Any]) -> list[Event]:
     for name, value in values.pairs:
         if not isinstance(value, int | float):
             raise ValueError(f"the value of {_quoted(name)} must be a number, true or false, without quotes")
-        events.append(Write(source, bare(name), value))
+        events.append(Received(source, bare(name), value))
     return events

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Literal
 
-from sensa_tray.signals.spec import SpecError
+from sensa_tray.errors import FieldError
 
 CurveName = Literal["linear", "ease_in", "ease_out", "s_curve"]
 Points = tuple[tuple[float, float], ...]
@@ -22,9 +22,9 @@ _NAMED: dict[str, Curve] = {
 
 def check_points(points: Points) -> None:
     if not all(0 <= number <= 1 for point in points for number in point):
-        raise SpecError("curve", "every point must lie between [0, 0] and [1, 1].")
+        raise FieldError("curve", "every point must lie between [0, 0] and [1, 1].")
     if any(right[0] - left[0] < _MIN_POINT_GAP for left, right in pairwise(points)):
-        raise SpecError("curve", "the first numbers of the points must rise from left to right.")
+        raise FieldError("curve", "the first numbers of the points must rise from left to right.")
 
 
 def make_curve(curve: CurveName | Points) -> Curve:

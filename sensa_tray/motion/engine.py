@@ -9,7 +9,7 @@ from sensa_tray.motion.channels import LEVEL_CHANNELS, Route, route_label
 from sensa_tray.motion.permit import Permit
 from sensa_tray.motion.plan import Plan, Wiring
 from sensa_tray.signals.builder import Shared
-from sensa_tray.signals.events import Alive, AvatarChange, Event, Listed, Lost, Traffic, Write
+from sensa_tray.signals.events import Alive, AvatarChange, Event, Listed, Lost, Received, Traffic
 from sensa_tray.signals.graph import Graph
 from sensa_tray.signals.store import Source, Store
 
@@ -51,7 +51,7 @@ class Engine:
             permit.revoke("a minute without input")
             self.graph.refresh_all()
         for event in events:
-            if type(event) is Write:
+            if type(event) is Received:
                 store.write(event.source, event.name, event.value, now_s, event.age_s)
                 permit.last_input_s = now_s
             else:

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from sensa_tray.errors import FieldError
 from sensa_tray.motion.channels import LEVEL_CHANNELS, Channel, Route
 from sensa_tray.motion.curves import CurveName, Points, check_points
-from sensa_tray.signals.spec import SpecError
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Milliseconds = Annotated[float, Meta(ge=0, le=60_000)]
@@ -41,7 +41,7 @@ class MappingSpec(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if abs(self.input[1] - self.input[0]) < 1e-9:
-            raise SpecError("input", "the readings at 0% and 100% must differ.")
+            raise FieldError("input", "the readings at 0% and 100% must differ.")
         if not isinstance(self.curve, str):
             check_points(self.curve)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping as Table
 from collections.abc import Sequence
 
+from sensa_tray.errors import FieldError, LocatedError
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.curves import make_curve
 from sensa_tray.motion.mapping import Mapping
@@ -11,7 +12,7 @@ from sensa_tray.motion.mixer import Channels, Mixer
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.builder import Shared, SignalBuilder
 from sensa_tray.signals.node import Node, Signal
-from sensa_tray.signals.spec import LocatedError, SignalSpec, SpecError, View
+from sensa_tray.signals.spec import SignalSpec, View
 
 
 class Plan:
@@ -54,11 +55,11 @@ class Wiring:
                 signal = builder.signal(name, view)
             except LocatedError:
                 raise
-            except SpecError as error:
-                raise SpecError(key, error.fault) from error
+            except FieldError as error:
+                raise FieldError(key, error.fault) from error
             if signal.components:
                 parts = ", ".join(f"{name}.{part}" for part in signal.components)
-                raise SpecError(key, f'"{name}" holds several numbers. Name one of them: {parts}.')
+                raise FieldError(key, f'"{name}" holds several numbers. Name one of them: {parts}.')
             return signal
 
         self.signals = {name: builder.signal(name, View.READING) for name in plan.signals}

@@ -5,23 +5,29 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from sensa_tray import __version__
+from sensa_tray.config.active_profile import ActiveProfile
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.config.settings import SettingsFile
 from sensa_tray.control import commands
-from sensa_tray.control.problems import assess
+from sensa_tray.control.assessment import assess
+from sensa_tray.control.checks import Stage, fault
+from sensa_tray.control.commands import Result
 from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.motion.engine import Engine
-from sensa_tray.runtime.active_profile import ActiveProfile
+from sensa_tray.runtime.engine_access import EngineView
 from sensa_tray.runtime.engine_loop import EngineLoop
+from sensa_tray.runtime.engine_status import report_engine
 from sensa_tray.runtime.options import Options
-from sensa_tray.runtime.safety import ASLEEP, ENDING, Safety
-from sensa_tray.runtime.service import Context, Service
+from sensa_tray.runtime.safety import ASLEEP, ENDING, UNREADABLE, Safety
+from sensa_tray.runtime.schema import Services, settings_type, snapshot_type
+from sensa_tray.runtime.service import Context
 
 log = logging.getLogger(__name__)
 
@@ -31,15 +37,18 @@ _STOP_WAIT_S = 1.5
 
 
 class Runtime:
-    def __init__(self, home: Home, options: Options, services: Sequence[type[Service]]) -> None:
+    def __init__(self, home: Home, options: Options, services: Services) -> None:
         # Set by Quit; whoever started the runtime then closes it.
         self.done = threading.Event()
         self.workbench_url = ""
+        # What went wrong while it closed.
+        self.parting_problem = ""
         self._notices: deque[Notice] = deque(maxlen=20)
         self._notice_numbers = itertools.count(1)
         self._face_problems: dict[str, str] = {}
         self._no_display = threading.Event()
-        settings = SettingsFile(home.settings)
+        settings = SettingsFile(home.settings, settings_type(services))
+        self._snapshot_type = snapshot_type(services)
         choice = options.profile or settings.current.profile
         profile = ActiveProfile(ProfileLibrary(home), choice, self._profile_changed)
         self._loop = EngineLoop(
@@ -52,14 +61,17 @@ class Runtime:
             settings=settings,
             profile=profile,
             latch=safety.latch,
-            loop=self._loop,
+            engine=self._loop,
+            view=EngineView(self._loop),
             controller=self,
             notify=self._notify,
         )
         self._settings_seen = settings.current, settings.loaded
         self._settings_lock = threading.RLock()
-        self._services = [service(self.context) for service in services]
-        self._handlers: dict[type[commands.Command], Any] = {
+        self._services = [
+            service(self.context) for service in sorted(services, key=lambda kind: kind.__name__)
+        ]
+        self._handlers: dict[type[commands.Command[Any]], Any] = {
             commands.Stop: lambda stop: safety.stop(stop.reason),
             commands.Resume: self._resume,
             commands.Activate: safety.activate,
@@ -67,17 +79,22 @@ class Runtime:
             commands.Quit: lambda _: self.quit(),
             commands.Show: lambda _: self._notify("show", "Sensa Tray is already running."),
             commands.WorkbenchUrl: lambda _: self.workbench_url,
+            commands.Diagnose: lambda _: self.snapshot().checks,
             commands.Suspend: self._suspend,
             commands.Wake: lambda _: safety.wake(),
             commands.ReportNoDisplay: lambda _: self._no_display.set(),
             commands.ReportProblem: lambda report: self._face_problems.update({report.topic: report.text}),
         }
         for service in self._services:
-            self._handlers.update(service.handlers())
+            handlers = service.handlers()
+            if twice := handlers.keys() & self._handlers.keys():
+                raise TypeError(f"handled twice: {sorted(kind.__name__ for kind in twice)}")
+            self._handlers.update(handlers)
         self._housekeeper = threading.Thread(target=self._keep_house, name="housekeeping", daemon=True)
 
     def start(self) -> None:
         self._safety.start(activate=self.context.options.activate)
+        self._hold_unless_settings_are_known()
         for service in self._services:
             service.start()
         self._loop.start()
@@ -98,11 +115,14 @@ class Runtime:
         for service in reversed(self._services):
             try:
                 service.close()
+            except SensaError as error:
+                self.parting_problem = str(error)
+                log.warning("%s", error)
             except Exception:
                 log.exception("%s did not close", type(service).__name__)
         self._safety.close()
 
-    def send(self, command: commands.Command) -> Any:
+    def send(self, command: commands.Command[Result]) -> Result:
         handler = self._handlers.get(type(command))
         if handler is None:
             raise BadInputError(f"This run does not take the command {command.__struct_config__.tag}.")
@@ -111,7 +131,7 @@ class Runtime:
             if isinstance(command, commands.Start) and command.starts_output:
                 self._safety.wait_out_stall()
                 self._safety.admit(command)
-            result = handler(command)
+            result: Result = handler(command)
             if command.lane != "stop":
                 self._follow_settings()
         except SensaError:
@@ -125,14 +145,23 @@ class Runtime:
         return self._safety.moment_s()
 
     def snapshot(self) -> Snapshot:
-        snapshot = Snapshot(
-            version=__version__, notices=list(self._notices), no_display=self._no_display.is_set()
+        settings, profile = self.context.settings.current, self.context.profile.current
+        snapshot = self._snapshot_type(
+            version=__version__,
+            notices=list(self._notices),
+            no_display=self._no_display.is_set(),
+            profile=profile.name,
+            spatial_used=profile.plan.allow_spatial and bool(profile.plan.spatial_mappings),
+            settings=replace(settings, **{key.name: key.shown(key.of(settings)) for key in settings.keys}),
         )
-        self._safety.report(snapshot)
-        for service in self._services:
-            service.report(snapshot)
-        snapshot.faults |= {topic: text for topic, text in list(self._face_problems.items()) if text}
-        assess(snapshot)
+        checks = [*self._safety.report(snapshot), *report_engine(self._loop, snapshot)]
+        for topic, text in sorted(self._face_problems.copy().items()):
+            checks += fault(topic, text, Stage.DESKTOP)
+        for report in [service.report(snapshot) for service in self._services]:
+            checks += report.checks
+            for key, value in report.status.items():
+                setattr(snapshot, key.name, value)
+        assess(snapshot, checks)
         return snapshot
 
     def fail(self, error: BaseException | None = None) -> None:
@@ -156,8 +185,16 @@ class Runtime:
         with self._settings_lock:
             if (now := (settings.current, settings.loaded)) != self._settings_seen:
                 self._settings_seen = now
+                self._hold_unless_settings_are_known()
                 for service in self._services:
                     service.settings_changed()
+
+    def _hold_unless_settings_are_known(self) -> None:
+        """Defaults in place of the user's device limits could be too strong."""
+        if not self.context.settings.loaded:
+            self._safety.hold(UNREADABLE)
+        elif UNREADABLE in self._safety.latch.holds:
+            self._safety.end_hold(UNREADABLE)
 
     def _profile_changed(self, own_edit: bool) -> None:
         self._loop.use(self.context.profile.current.plan, keep_activation=own_edit)

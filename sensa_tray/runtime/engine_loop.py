@@ -7,15 +7,15 @@ import socket
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from sensa_tray.inputs import right_of_way
 from sensa_tray.inputs.base import PolledInput
-from sensa_tray.motion.channels import Route
 from sensa_tray.motion.engine import Engine, Output
 from sensa_tray.motion.events import Halt, Pause, Reload, SetIntensity, SetSourceTimeout
 from sensa_tray.motion.plan import Plan
-from sensa_tray.signals.events import Event, Lost, Traffic, Write
+from sensa_tray.runtime.engine_access import Drive, Job, Listener, Work
+from sensa_tray.signals.events import Event, Lost, Received, Traffic
 
 LEASE_RENEWAL_S = 0.1
 _LONGEST_WAIT_S = 1.0
@@ -31,12 +31,9 @@ _MAX_EVENTS_WHILE_STALLED = 20_000
 # What the user asked for, which neither an error nor a stall may lose.
 _STANDING_ORDERS = (Pause, SetIntensity, SetSourceTimeout)
 
-Drive = Callable[[Mapping[Route, float | None]], None]
-Listener = Callable[[Sequence[Event], float], None]
-
 
 class EngineLoop:
-    """Other threads may read `engine`, which needs no lock, but change it only through this class."""
+    """Services see it as an `EnginePort`, where its methods are described, and through an `EngineView`."""
 
     def __init__(
         self, engine: Engine, interrupt: Callable[[str], None], on_error: Callable[[], None]
@@ -49,9 +46,10 @@ class EngineLoop:
         self._inputs: tuple[PolledInput, ...] = ()
         self._outputs: tuple[Drive, ...] = ()
         self._listeners: tuple[Listener, ...] = ()
-        self._commands: deque[Event] = deque()
+        self._commands: deque[Event | Job] = deque()
         self._batches: deque[Sequence[Event]] = deque(maxlen=_MAX_WAITING_BATCHES)
-        self._calls: deque[Callable[[], None]] = deque()
+        self._settling: list[threading.Event] = []
+        self._joining = threading.Lock()
         self._bell, self._ringer = socket.socketpair()
         self._bell.setblocking(False)
         self._ringer.setblocking(False)
@@ -67,50 +65,38 @@ class EngineLoop:
         self._closing = False
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
 
-    @property
-    def last_input_s(self) -> float:
-        return self.engine.permit.last_input_s
-
     def add_input(self, polled: PolledInput) -> None:
-        self._inputs += (polled,)
+        with self._joining:
+            self._inputs += (polled,)
         self.wake()
 
     def add_output(self, drive: Drive) -> None:
-        """`drive` runs on the engine's thread, and must not block."""
-        self._outputs += (drive,)
+        with self._joining:
+            self._outputs += (drive,)
 
     def add_listener(self, listener: Listener) -> None:
-        """It is given each step's events and time, on the engine's thread, after the outputs."""
-        self._listeners += (listener,)
+        with self._joining:
+            self._listeners += (listener,)
 
     def remove_listener(self, listener: Listener) -> None:
-        self._listeners = tuple(other for other in self._listeners if other != listener)
+        with self._joining:
+            self._listeners = tuple(other for other in self._listeners if other != listener)
 
-    def post(self, *events: Event) -> None:
-        """For events that must not be lost."""
-        self._commands.extend(events)
-        self.wake()
-
-    def post_batch(self, *batches: Sequence[Event]) -> None:
-        """For an input's stream: one step takes a batch whole, and a stalled engine drops the oldest."""
-        self._batches.extend(batches)
+    def post(self, *work: Work) -> None:
+        # In one piece, so that one step takes them all.
+        self._commands.extend([each for each in work if not isinstance(each, Sequence)])
+        self._batches.extend([each for each in work if isinstance(each, Sequence)])
         self.wake()
 
     def use(self, plan: Plan, *, keep_activation: bool) -> None:
         self.engine.plan = plan
         self.post(Reload(keep_activation))
 
-    def call(self, function: Callable[[], None]) -> None:
-        """Run it on the engine's thread, after the step that takes all that was posted before."""
-        self._calls.append(function)
-        self.wake()
-
     def settle(self, wait_s: float = 1.0) -> bool:
-        """Wait until what was posted has been stepped. False if the engine did not get there."""
         if threading.current_thread() is self._thread or not self._thread.is_alive():
             return False
         done = threading.Event()
-        self.call(done.set)
+        self.post(lambda events, now_s: self._settling.append(done))
         return done.wait(wait_s)
 
     def read_inputs_if_stalled(self) -> None:
@@ -121,14 +107,14 @@ class EngineLoop:
         try:
             paused = self._pauses_among(self._read)
             for each in self._inputs:
-                while (ready := select.select(each.sockets(), (), (), 0)[0]) or now_s >= each.due_s:
+                while (ready := _readable(each.sockets())) or now_s >= each.due_s:
                     each.drain(ready, self._read, now_s)
                     if not ready or time.perf_counter() > now_s + _STALLED_S:
                         break
             for reason in self._pauses_among(self._read) - paused:
                 self._interrupt(reason)
             if len(self._read) > _MAX_EVENTS_WHILE_STALLED:
-                self._read = [e for e in self._read if type(e) not in (Write, Traffic, Lost)] + [Lost()]
+                self._read = [e for e in self._read if type(e) not in (Received, Traffic, Lost)] + [Lost()]
         finally:
             self._reading.release()
         self.wake()
@@ -186,7 +172,6 @@ class EngineLoop:
         self._woke_s = now_s = time.perf_counter()
         if self._bell in readable:
             self._bell.recv(4096)
-        calls = len(self._calls)
         with self._reading:
             self._stepping = events = self._read
             self._read = []
@@ -194,11 +179,13 @@ class EngineLoop:
                 if (ready := [udp for udp in sockets if udp in readable]) or now_s >= each.due_s:
                     right_of_way.claim(now_s)
                     each.drain(ready, events, now_s)
-        heard, commands = bool(events), len(self._commands)
-        # Commands and calls follow all that was posted before them.
-        self._take_batches(events, now_s, every_one=bool(commands or calls or self._catching_up_until_s))
-        for _ in range(commands):
-            events.append(self._commands.popleft())
+            heard, commands = bool(events), len(self._commands)
+            self._take_batches(events, now_s, every_one=bool(commands or self._catching_up_until_s))
+            for _ in range(commands):
+                if isinstance(command := self._commands.popleft(), Event):
+                    events.append(command)
+                else:
+                    command(events, now_s)
         if self._is_backlog(bool(readable), now_s - deadline_s, now_s):
             events.append(Lost())
         output = engine.step(events, now_s)
@@ -213,8 +200,8 @@ class EngineLoop:
         self.stepped_s = now_s
         for listener in self._listeners:
             listener(events, now_s)
-        for _ in range(calls):
-            self._calls.popleft()()
+        while self._settling:
+            self._settling.pop().set()
 
     def _take_batches(self, events: list[Event], now_s: float, every_one: bool) -> None:
         batches = self._batches
@@ -255,5 +242,10 @@ class EngineLoop:
         waiting = [*self._read, *self._commands.copy()]
         return bool(self._pauses_among(waiting)) or any(type(event) is Halt for event in waiting)
 
-    def _pauses_among(self, events: Sequence[Event]) -> set[str]:
+    def _pauses_among(self, events: Sequence[Event | Job]) -> set[str]:
         return {event.reason for event in events if type(event) is Pause and event.holds} - self._pauses
+
+
+def _readable(sockets: Sequence[socket.socket]) -> list[socket.socket]:
+    # Windows refuses to select among none.
+    return select.select(sockets, (), (), 0)[0] if sockets else []

@@ -15,7 +15,7 @@ from sensa_tray.errors import SensaError
 from sensa_tray.plain_text import LogFormatter
 from sensa_tray.runtime.app import Runtime
 from sensa_tray.runtime.options import Options
-from sensa_tray.runtime.services.all import SERVICES
+from sensa_tray.runtime.schema import Services
 
 _LOG_BYTES = 1_000_000
 _SILENCE = logging.NullHandler()
@@ -26,15 +26,18 @@ class AlreadyRunningError(SensaError):
 
 
 @contextlib.contextmanager
-def running(home: Home, options: Options, extension: Extension | None = None) -> Iterator[Runtime]:
+def running(
+    home: Home, options: Options, services: Services, extension: Extension | None = None
+) -> Iterator[Runtime]:
     """Leaving the block, however it happens, stops every device."""
     with contextlib.ExitStack() as stack:
         stack.callback(_lock(home).release)
         _start_log(home, stack)
-        runtime = Runtime(home, options, SERVICES)
+        runtime = Runtime(home, options, services)
         server = ControlServer(runtime, home, extension)
         # Closed last, so that `sensa quit` can tell when the devices have been released.
         stack.callback(server.close)
+        stack.callback(_leave_word, home, runtime)
         stack.callback(runtime.close)
         stack.callback(setattr, threading, "excepthook", threading.excepthook)
         threading.excepthook = lambda crash: runtime.fail(crash.exc_value)
@@ -48,6 +51,16 @@ def running(home: Home, options: Options, extension: Extension | None = None) ->
         except Exception:
             runtime.fail()
             raise
+    if runtime.parting_problem:
+        raise SensaError(runtime.parting_problem)
+
+
+def _leave_word(home: Home, runtime: Runtime) -> None:
+    """For `sensa quit`, which can no longer ask."""
+    with contextlib.suppress(OSError):
+        home.parting_problem.unlink(missing_ok=True)
+        if runtime.parting_problem:
+            home.parting_problem.write_text(runtime.parting_problem, encoding="utf-8")
 
 
 def _lock(home: Home) -> filelock.BaseFileLock:

@@ -11,9 +11,11 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from typing import Any
 
 from sensa_drivers import Latch
 from sensa_tray.config.home import Home
+from sensa_tray.control.checks import Check, fault
 from sensa_tray.control.commands import Activate, Start
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.errors import SensaError
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 
 ASLEEP = "the computer is going to sleep or logging off"
 ENDING = "the program is ending"
+UNREADABLE = "the settings could not be read"
 WATCH_S = 0.25
 # The whole process was stalled if the safety thread is this late.
 STALL_S = 0.5
@@ -110,14 +113,14 @@ class Safety:
         if self._clock() - self.moment_s() > STALL_S:
             self._closed.wait(AFTER_STALL_S)
 
-    def admit(self, command: Start) -> None:
+    def admit(self, command: Start[Any]) -> None:
         """Raises if its sender cannot have known of the newest stop."""
         newest_s = max(self._stopped_s, self._deactivated_s if isinstance(command, Activate) else 0.0)
         # Written so that NaN is refused too.
         if command.seen is not None and not command.seen >= newest_s:
             raise SensaError("A stop came after this was asked for, so the stop holds. Ask again to go on.")
 
-    def resume(self, command: Start) -> None:
+    def resume(self, command: Start[Any]) -> None:
         with self._starting, self._keeper.clearing():
             newest, was_stopped = self.latch.newest, self.latch.is_set
             # A stop that is being made on another thread may not have been timed yet.
@@ -153,14 +156,13 @@ class Safety:
         self._loop.settle()
         self._notify("activated", "Spatial input is active.")
 
-    def report(self, snapshot: Snapshot) -> None:
+    def report(self, snapshot: Snapshot) -> list[Check]:
         # Read first: a face must never be given the id of a stop that it was not shown.
         snapshot.stop_id = max(self._stopped_s, self._deactivated_s)
         reason = self.latch.reason
         snapshot.stopped, snapshot.stop_reason = reason is not None, reason or ""
         snapshot.spatial_active = self._loop.engine.permit.active and not snapshot.stopped
-        if self._keeper.problem:
-            snapshot.faults["saved stop"] = self._keeper.problem
+        return fault("saved stop", self._keeper.problem)
 
     def watch(self) -> None:
         """One round of the safety thread."""

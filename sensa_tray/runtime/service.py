@@ -1,46 +1,65 @@
-"""How a part of the program joins the runtime."""
+"""How a feature joins the runtime."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
+from sensa_drivers import Latch
+from sensa_tray.config.active_profile import ActiveProfile
 from sensa_tray.config.home import Home
+from sensa_tray.config.keys import Key
 from sensa_tray.config.settings import SettingsFile
+from sensa_tray.config.settings_schema import Settings
+from sensa_tray.config.tables import Table
+from sensa_tray.control.checks import Check
 from sensa_tray.control.commands import Command
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
+from sensa_tray.runtime.engine_access import EnginePort, EngineView
 from sensa_tray.runtime.options import Options
 
-if TYPE_CHECKING:
-    from sensa_drivers import Latch
-    from sensa_tray.runtime.active_profile import ActiveProfile
-    from sensa_tray.runtime.engine_loop import EngineLoop
-
-Handlers = Mapping[type[Command], Callable[[Any], Any]]
+Handlers = Mapping[type[Command[Any]], Callable[[Any], Any]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Context:
     home: Home
     options: Options
-    # `settings.current` to read, `settings.change(...)` to save.
+    # `TABLE.of(settings.current)` to read, `settings.change(...)` to save.
     settings: SettingsFile
     # `profile.current` is the profile in use; `profile.library` has the others.
-    profile: "ActiveProfile"
-    latch: "Latch"
-    loop: "EngineLoop"
+    profile: ActiveProfile
+    # The gate: read it, hand it to drivers, or set it for an emergency stop. Only `Safety` opens it.
+    latch: Latch
+    engine: EnginePort
+    view: EngineView
     controller: Controller
     notify: Callable[[NoticeKind, str], None]
+
+
+@dataclass(frozen=True)
+class Report:
+    status: Mapping[Key[Any], object] = field(default_factory=dict)
+    checks: Sequence[Check] = ()
 
 
 class Service:
     """Override what applies. Hooks must be quick; slow work belongs on a thread of the service's own.
 
-    An exception that ends any thread is an emergency stop.
+    No service may depend on its place among the others. An exception that ends any thread is an
+    emergency stop.
     """
+
+    tables: ClassVar[tuple[Table[Any], ...]] = ()
+    status_keys: ClassVar[tuple[Key[Any], ...]] = ()
 
     def __init__(self, context: Context) -> None:
         self.context = context
+
+    @classmethod
+    def check_from_outside(cls, home: Home, settings: Settings, may_probe: bool) -> list[Check]:
+        """For the doctor, while the program does not answer. With `may_probe`, it is not running at all."""
+        return []
 
     def handlers(self) -> Handlers:
         """The commands that it carries out. They run on their callers' threads, and raise SensaError."""
@@ -64,8 +83,12 @@ class Service:
     def stop_outputs(self, reason: str, wait_s: float) -> None:
         """Stop every device without latching, and wait up to `wait_s` for the stops to be written."""
 
-    def report(self, snapshot: Snapshot) -> None:
-        """Fill in its own fields. Any thread; it must not wait for the engine or a device."""
+    def report(self, core: Snapshot) -> Report:
+        """`core` has no feature's fields yet. Any thread; it must not wait for the engine or a device."""
+        return Report()
 
     def close(self) -> None:
-        """Runs after the engine's last step and `stop_outputs`; also if `start` failed or never ran."""
+        """Runs after the engine's last step and `stop_outputs`; also if `start` failed or never ran.
+
+        A SensaError is what the user is told as the program ends.
+        """

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import cast
 
+from sensa_tray.errors import FieldError, LocatedError, suggestion
 from sensa_tray.signals.node import Node, Signal
-from sensa_tray.signals.spec import LocatedError, SharedNode, SignalSpec, SpecError, View, suggestion
+from sensa_tray.signals.spec import SharedNode, SignalSpec, View
 from sensa_tray.signals.speed import SpeedOf
 from sensa_tray.signals.vector import Vector
 
@@ -30,9 +31,9 @@ class SignalBuilder:
             return self._part(name, view)
         if name in self._chain:
             circle = " -> ".join([*self._chain[self._chain.index(name) :], name])
-            raise SpecError("", f"it depends on itself: {circle}. Remove one of these inputs.")
+            raise FieldError("", f"it depends on itself: {circle}. Remove one of these inputs.")
         if len(self._chain) + self._depths.setdefault(name, 1) > MAX_CHAIN:
-            raise SpecError("", f"over {MAX_CHAIN - 1} computed signals build on one another. Use fewer.")
+            raise FieldError("", f"over {MAX_CHAIN - 1} computed signals build on one another. Use fewer.")
         if (name, view) not in self._built:
             self._built[name, view] = self._build(name, view)
         if self._chain:
@@ -49,15 +50,15 @@ class SignalBuilder:
         """One number of a vector, named as in "tip.z"."""
         whole_name, _, component = name.rpartition(".")
         if whole_name not in self._specs:
-            raise SpecError("", f'there is no signal "{name}". {suggestion(name, self._specs)}')
+            raise FieldError("", f'there is no signal "{name}". {suggestion(name, self._specs)}')
         if view is View.SPEED:
             return SpeedOf(self._part(name, View.READING))
         whole = self.signal(whole_name, view)
         if not isinstance(whole, Vector):
-            raise SpecError("", f'"{whole_name}" is one number and has no parts. Remove ".{component}".')
+            raise FieldError("", f'"{whole_name}" is one number and has no parts. Remove ".{component}".')
         if component.lower() not in whole.components:
             hint = suggestion(component, whole.components)
-            raise SpecError("", f'"{whole_name}" has no part "{component}". {hint}')
+            raise FieldError("", f'"{whole_name}" has no part "{component}". {hint}')
         return whole.part(component.lower())
 
     def _build(self, name: str, view: View) -> Signal:
@@ -76,7 +77,7 @@ class SignalBuilder:
             return self._alike[key]
         except LocatedError:
             raise
-        except SpecError as error:
+        except FieldError as error:
             raise LocatedError(f"signals.{name}.{error.key}".rstrip("."), error.fault) from error
         finally:
             self._chain.pop()

@@ -11,7 +11,7 @@ class Event(Struct, array_like=True, gc=False):
     """Each kind has a tag and a field order, which are part of the recording format."""
 
 
-class Write(Event, tag="write"):
+class Received(Event, tag="write"):
     """A parameter was heard. `name` has no `/avatar/parameters/`."""
 
     source: str

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from sensa_tray.signals.events import Event, Write
+from sensa_tray.signals.events import Event, Received
 from sensa_tray.signals.ogb import names
 from sensa_tray.signals.ogb.names import FeatureName
 from sensa_tray.signals.ogb.parts import Part
@@ -42,7 +42,7 @@ class MovementFinder:
 
     def hear(self, events: Iterable[Event]) -> None:
         for event in events:
-            if type(event) is not Write or not abs(event.value) < float("inf"):
+            if type(event) is not Received or not abs(event.value) < float("inf"):
                 continue
             movement = self._ranges.get(event.name)
             if movement is None:

@@ -2,8 +2,8 @@
 
 import re
 
+from sensa_tray.errors import FieldError
 from sensa_tray.signals.events import PARAMETER_PREFIX
-from sensa_tray.signals.spec import SpecError
 
 MAX_ALTERNATIVES = 32
 MAX_SEGMENTS = 64
@@ -22,9 +22,9 @@ class Pattern:
     def __init__(self, text: str, key: str = "path") -> None:
         self.alternatives = [bare(part.strip()) for part in re.split(r"[;\n]", text) if part.strip()]
         if not self.alternatives:
-            raise SpecError(key, "is empty. Give a parameter's name.")
+            raise FieldError(key, "is empty. Give a parameter's name.")
         if len(self.alternatives) > MAX_ALTERNATIVES:
-            raise SpecError(key, f"has over {MAX_ALTERNATIVES} alternatives. Use * or split the signal.")
+            raise FieldError(key, f"has over {MAX_ALTERNATIVES} alternatives. Use * or split the signal.")
         split = [_segments(alternative) for alternative in self.alternatives]
         self._wild = [segments for segments in split if "*" in segments or "**" in segments]
         self._exact = {"/".join(segments) for segments in split if segments not in self._wild}

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from sensa_tray.errors import FieldError, suggestion
 from sensa_tray.signals import posy_names as names
 from sensa_tray.signals.node import NEVER, SLACK_S
 from sensa_tray.signals.posy_names import Want
-from sensa_tray.signals.spec import Builder, SignalSpec, SpecError, View, suggestion
+from sensa_tray.signals.spec import Builder, SignalSpec, View
 from sensa_tray.signals.store import Entry
 from sensa_tray.signals.tags import ANGLE, BASIS, VELOCITY
 from sensa_tray.signals.tracking.instance import Sample
@@ -45,18 +46,20 @@ class PosySpec(SignalSpec, tag="posy", frozen=True, kw_only=True):
         """The numbers that the input has to supply. Raises SpecError."""
         peer, _, name = (part.strip() for part in self.path.partition("/"))
         if not peer or not name:
-            raise SpecError("path", 'must be PEER/NAME, such as "alice/head" or "alice/jawOpen".')
+            raise FieldError("path", 'must be PEER/NAME, such as "alice/head" or "alice/jawOpen".')
         if "*" in (peer, name):
-            raise SpecError("path", "takes no wildcard: only peers that are named are received. Name one.")
+            raise FieldError("path", "takes no wildcard: only peers that are named are received. Name one.")
         name, metric = names.spelt(name), self.metric or ""
         if name in names.JOINTS and not metric:
-            raise SpecError("metric", f'is missing, and {name} is a bone. Add one, such as metric = "y".')
+            raise FieldError("metric", f'is missing, and {name} is a bone. Add one, such as metric = "y".')
         if name in names.VALUES and metric:
-            raise SpecError("metric", f"{name} is one number and has no metrics. Remove this key.")
+            raise FieldError("metric", f"{name} is one number and has no metrics. Remove this key.")
         if name not in names.JOINTS and metric and not metric.startswith("angle"):
             hint = suggestion(name, names.JOINTS)
             fix = hint if hint.endswith("?") else "Use one of the angle metrics."
-            raise SpecError("path", f'"{name}" is no standard bone, and an extra bone has only angles. {fix}')
+            raise FieldError(
+                "path", f'"{name}" is no standard bone, and an extra bone has only angles. {fix}'
+            )
         fields = VECTORS[metric].values() if metric in VECTORS else [metric]
         return [Want(peer, name, field) for field in fields]
 

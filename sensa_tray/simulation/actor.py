@@ -2,7 +2,7 @@
 
 import math
 
-from sensa_tray.signals.events import Event, Traffic, Write
+from sensa_tray.signals.events import Event, Received, Traffic
 from sensa_tray.signals.geometry import Triple, minus, scaled
 from sensa_tray.simulation.exhibits.exhibit import Exhibit, Moment, Settings, Sight
 from sensa_tray.simulation.scene import Sender
@@ -30,7 +30,7 @@ class Voice:
             return self._sender.events(sight.parameters)
         if last and last.leaves == sight.leaves:
             return [Traffic(SOURCE)]
-        return [Write(SOURCE, name, value) for name, value in sight.parameters.items()]
+        return [Received(SOURCE, name, value) for name, value in sight.parameters.items()]
 
 
 class Actor:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from sensa_tray.signals.events import Event, Traffic, Value, Write
+from sensa_tray.signals.events import Event, Received, Traffic, Value
 
 SOURCE = "simulation"
 FRAME_S = 1 / 60
@@ -45,7 +45,7 @@ class Sender:
                 (value,) = struct.unpack("f", struct.pack("f", value))
             if self._sent.get(name) != value:
                 self._sent[name] = value
-                events.append(Write(self._source, name, value))
+                events.append(Received(self._source, name, value))
         return events or [Traffic(self._source)]
 
 

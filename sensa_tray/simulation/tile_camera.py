@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sensa_tray.inputs.shader.decoder import TileDecoder
-from sensa_tray.inputs.shader.packet import Diagnostic, Report
-from sensa_tray.inputs.shader.picture import Shot, shot_of
-from sensa_tray.inputs.shader.symbol import MARGIN, SIDE, TILE_SIDE
+from sensa_tray.inputs.tiles.decoder import TileDecoder
+from sensa_tray.inputs.tiles.packet import Diagnostic, Report
+from sensa_tray.inputs.tiles.picture import Shot, shot_of
+from sensa_tray.inputs.tiles.symbol import MARGIN, SIDE, TILE_SIDE
 from sensa_tray.simulation.tile_picture import draw_modules, modules_of
 
 _PIXELS_PER_MODULE = 3

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sensa_tray.inputs.shader.packet import Report, pack
-from sensa_tray.inputs.shader.symbol import MARGIN, SIDE, TILE_SIDE, Bits, symbols_of
+from sensa_tray.inputs.tiles.packet import Report, pack
+from sensa_tray.inputs.tiles.symbol import MARGIN, SIDE, TILE_SIDE, Bits, symbols_of
 
 _FINDER_LOOKALIKES = (0b10111010000, 0b00001011101)
 

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from sensa_tray.inputs.shader.packet import Measurement
-from sensa_tray.inputs.shader.symbol import MARGIN, TILE_SIDE
+from sensa_tray.inputs.tiles.packet import Measurement
+from sensa_tray.inputs.tiles.symbol import MARGIN, TILE_SIDE
 from sensa_tray.simulation.tile_picture import draw_tile
 
 _FRAMES_PER_S = 60

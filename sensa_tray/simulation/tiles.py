@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sensa_tray.errors import SensaError
-from sensa_tray.inputs.shader.regions import Rect
-from sensa_tray.inputs.shader.registration import Registration, format_registration
+from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.inputs.tiles.registration import Registration, format_registration
 from sensa_tray.simulation.scene import Scene
 
 _NO_TK = "The tile window needs Python's Tk, which is missing here. Install it (on Debian: python3-tk)."
@@ -73,7 +73,7 @@ class ShaderScene(Scene):
     _window: TileWindow | None = None
 
     def start(self, scratch: Path) -> None:
-        from sensa_tray.inputs.shader.screen import Desktop
+        from sensa_tray.inputs.tiles.screen import Desktop
 
         # First, so that Wayland or a missing display is explained before any window opens.
         with contextlib.closing(Desktop()) as screen:

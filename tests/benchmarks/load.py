@@ -12,7 +12,7 @@ import time
 
 import psutil
 
-from sensa_tray.signals.events import Write
+from sensa_tray.signals.events import Received
 from tests.benchmarks import latency
 from tests.rigs.app import datagram
 from tests.rigs.bench import Bench
@@ -95,7 +95,9 @@ def step_cost_us(signals, names):
     for run in range(20):
         start_s = time.perf_counter()
         for step in range(run * 1000, run * 1000 + 1000):
-            engine.step([Write("game", "P0", step % 100 / 100), Write("game", "Other0", 0.1)], step / 1000)
+            engine.step(
+                [Received("game", "P0", step % 100 / 100), Received("game", "Other0", 0.1)], step / 1000
+            )
         costs_us.append((time.perf_counter() - start_s) * 1000)
     return statistics.median(costs_us)
 

@@ -5,7 +5,7 @@ import time
 
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.events import Reload
-from sensa_tray.signals.events import AvatarChange, Write
+from sensa_tray.signals.events import AvatarChange, Received
 from tests.rigs.bench import plan_of
 
 SIGNALS, NAMES = 250, 8000
@@ -38,7 +38,7 @@ def step_ms(engine, events):
 
 def measure(signal, names, count):
     """A switch of profile, an avatar change, and then all the names in one burst."""
-    writes = [Write("game", name, 0.5) for name in names]
+    writes = [Received("game", name, 0.5) for name in names]
     engine = Engine(plan_with(signal, 0))
     engine.step(writes, 0.0)
     engine.plan = plan_with(signal, count)

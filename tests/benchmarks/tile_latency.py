@@ -8,8 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sensa_tray.inputs.shader.regions import Rect
-from sensa_tray.inputs.shader.registration import Registration, format_registration
+from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.inputs.tiles.registration import Registration, format_registration
 from tests.benchmarks import latency
 from tests.rigs.desktop import Desktop
 from tests.rigs.needs import REPOSITORY

@@ -19,15 +19,15 @@ import numpy as np
 import zxingcpp
 from PIL import Image
 
-from sensa_tray.inputs.shader.decoder import TileDecoder
-from sensa_tray.inputs.shader.feed import Changes
-from sensa_tray.inputs.shader.packet import Measurement, unpack
-from sensa_tray.inputs.shader.picture import picture_of, shot_of
-from sensa_tray.inputs.shader.reader import CYCLE_S, Reader
-from sensa_tray.inputs.shader.regions import Rect
-from sensa_tray.inputs.shader.screen import Desktop as Capture
-from sensa_tray.inputs.shader.search import find_tiles
-from sensa_tray.inputs.shader.track import Track
+from sensa_tray.inputs.tiles.decoder import TileDecoder
+from sensa_tray.inputs.tiles.feed import Changes
+from sensa_tray.inputs.tiles.packet import Measurement, unpack
+from sensa_tray.inputs.tiles.picture import picture_of, shot_of
+from sensa_tray.inputs.tiles.reader import CYCLE_S, Reader
+from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.inputs.tiles.screen import Desktop as Capture
+from sensa_tray.inputs.tiles.search import find_tiles
+from sensa_tray.inputs.tiles.track import Track
 from tests.rigs import tile_damage
 from tests.rigs.desktop import Desktop
 from tests.rigs.needs import REPOSITORY

@@ -9,7 +9,7 @@ import time
 
 import psutil
 
-from sensa_tray.runtime.shadow import LEASE_S
+from sensa_tray.runtime.preview_engine import SESSION_TIMEOUT_S
 from tests.benchmarks import latency
 from tests.rigs.browser import chromium, workbench
 
@@ -73,7 +73,7 @@ def main():
                     met.append(latency.report_against(polling, delay))
                     if view.startswith("parameters"):
                         report_scrolling(page)
-        time.sleep(LEASE_S + 1)
+        time.sleep(SESSION_TIMEOUT_S + 1)
         _, closed_percent = measure("page closed", app, board)
     met.append(closed_percent <= idle_percent + CPU_NOISE_PERCENT)
     print(f"  a closed page costs nothing: {'met' if met[-1] else 'MISSED'}")

@@ -9,6 +9,7 @@ from itertools import pairwise
 from sensa_tray.config import files
 from sensa_tray.config.profile import load_profile
 from sensa_tray.config.settings import SettingsFile
+from sensa_tray.features.registry import Settings
 from tests.rigs import ble_toys
 from tests.rigs.app import App, Game
 from tests.rigs.bluez import BlueZ
@@ -218,7 +219,7 @@ class World(contextlib.ExitStack):
         assert self._read_saved() == self._saved, "a profile or a pairing was lost"
 
     def _read_saved(self):
-        devices = SettingsFile(self.settings_path).require().devices
+        devices = SettingsFile(self.settings_path, Settings).require().devices
         pairings = {name: (device.spec, device.features) for name, device in devices.items()}
         assert files.read_text(self.profile_path)
         return pairings, load_profile(self.profile_path).profile.mappings

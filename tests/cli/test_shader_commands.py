@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from pythonosc.osc_bundle import OscBundle
 
 from sensa_tray.errors import BadInputError
-from sensa_tray.inputs.shader.bridge import Bridge, bundle_of
-from sensa_tray.inputs.shader.packet import Diagnostic, Measurement
-from sensa_tray.inputs.shader.picture import load_picture
-from sensa_tray.inputs.shader.regions import Rect
-from sensa_tray.inputs.shader.registration import Registration, format_registration
-from sensa_tray.inputs.shader.screen import PictureFile
-from sensa_tray.inputs.shader.track import Track
+from sensa_tray.inputs.tiles.bridge import Bridge, bundle_of
+from sensa_tray.inputs.tiles.packet import Diagnostic, Measurement
+from sensa_tray.inputs.tiles.picture import load_picture
+from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.inputs.tiles.registration import Registration, format_registration
+from sensa_tray.inputs.tiles.screen import PictureFile
+from sensa_tray.inputs.tiles.track import Track
 from tests.rigs import needs
 from tests.rigs import tile_damage as damage
 from tests.rigs.app import sensa

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from sensa_drivers import Kind
 from sensa_drivers.features import features_for
 from sensa_drivers.tcode.protocol import usual_features
-from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
-from sensa_tray.config.narrowest import is_position, narrowest_device
 from sensa_tray.config.settings import SETTLE_S, SettingsFile
 from sensa_tray.devices import wiring
+from sensa_tray.devices.narrowest import is_position, narrowest_device
+from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
 from sensa_tray.errors import BadInputError
+from sensa_tray.features.registry import Settings
 
 pytestmark = pytest.mark.portable
 
@@ -45,7 +46,7 @@ class Watched:
         self.start()
 
     def start(self):
-        self.file = SettingsFile(self.path, lambda: self.now_s, self.wait)
+        self.file = SettingsFile(self.path, Settings, lambda: self.now_s, self.wait)
         self.file.has_rested = lambda spec: self.rested
         self.file.refresh()
 
@@ -119,7 +120,7 @@ def test_a_widening_waits_for_the_file_to_settle_and_for_rest(watched, old, new)
     assert watched.write(WHOLE.replace(old, new) + "\n", then_s=SETTLE_S - 0.1) == before
     watched.wait(0.2)
     watched.file.refresh()
-    assert watched.file.current == SettingsFile(watched.path).current != before
+    assert watched.file.current == SettingsFile(watched.path, Settings).current != before
 
 
 def test_of_one_edit_the_narrowing_applies_at_once_and_the_widening_when_confirmed(watched):
@@ -150,19 +151,19 @@ def test_a_command_saves_nothing_over_damage_but_what_it_narrows_applies(watched
         with pytest.raises(BadInputError):
             watched.file.change({("devices", "Toy", "strength"): strength})
         with pytest.raises(BadInputError):
-            SettingsFile(watched.path).change({("profile",): "default"})
+            SettingsFile(watched.path, Settings).change({("profile",): "default"})
     assert watched.limits()[1] == 10
     assert backup.read_text() == WHOLE
     assert (watched.path.read_text() if watched.path.exists() else None) == damaged
     watched.file.restore()
-    assert SettingsFile(watched.path).require().desktop.volume == 0.1
+    assert SettingsFile(watched.path, Settings).require().desktop.volume == 0.1
 
 
 def test_a_command_waits_for_the_second_write(watched):
     def finish(seconds):
         watched.path.write_text(WHOLE)
 
-    file = SettingsFile(watched.path, lambda: 0.0, finish)
+    file = SettingsFile(watched.path, Settings, lambda: 0.0, finish)
     watched.path.write_text(WHOLE[: WHOLE.index("strength")])
     file.change({("source_timeout_s",): 3})
     assert watched.path.read_text() == WHOLE.replace("timeout_s = 1", "timeout_s = 3")

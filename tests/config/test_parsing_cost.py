@@ -6,8 +6,7 @@ import pytest
 
 from sensa_tray.config import document
 from sensa_tray.config.toml_scan import header_spans, scan
-from sensa_tray.errors import BadInputError
-from sensa_tray.signals.spec import suggestion
+from sensa_tray.errors import BadInputError, suggestion
 
 pytestmark = pytest.mark.portable
 

@@ -10,7 +10,8 @@ import pytest
 
 from sensa_tray.config.profile import load_profile
 from sensa_tray.config.settings import SettingsFile
-from sensa_tray.inputs.shader.registration import parse_registration
+from sensa_tray.features.registry import Settings
+from sensa_tray.inputs.tiles.registration import parse_registration
 from tests.rigs.app import sensa
 
 pytestmark = pytest.mark.portable
@@ -36,10 +37,10 @@ def test_a_profile_opens_whole():
 
 
 def test_settings_and_pairings_open_whole_and_survive_a_save(tmp_path):
-    settings = SettingsFile(Path(shutil.copy(FORMAT_1 / "settings.toml", tmp_path)))
+    settings = SettingsFile(Path(shutil.copy(FORMAT_1 / "settings.toml", tmp_path)), Settings)
     assert_whole(settings.require(), "settings.toml")
     settings.change({("devices", "New", "spec"): "virtual"})
-    assert_whole(SettingsFile(settings.path).require(), "settings.toml")
+    assert_whole(SettingsFile(settings.path, Settings).require(), "settings.toml")
 
 
 def test_a_registration_opens():

@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from sensa_tray.config import document
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
-from sensa_tray.config.settings import SETTINGS_FORMAT, Settings, SettingsFile
+from sensa_tray.config.settings import SettingsFile
+from sensa_tray.config.settings_schema import SETTINGS_FORMAT
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.features.registry import Settings
 from tests.rigs.fuzzing import replace_any_value
 
 pytestmark = pytest.mark.portable
@@ -28,16 +30,16 @@ def path(tmp_path):
 
 
 def test_a_change_keeps_comments_and_an_edit_made_meanwhile(path):
-    settings = SettingsFile(path)
+    settings = SettingsFile(path, Settings)
     path.write_text("# Mine\nSource_Timeout_S = 3  # slow PC\nprofile = 'movement'\n")
     settings.change({("source_timeout_s",): 4, ("devices", "My toy", "spec"): "virtual"})
-    again = SettingsFile(path).current
+    again = SettingsFile(path, Settings).current
     assert (again.source_timeout_s, again.profile, again.devices["My toy"].spec) == (4, "movement", "virtual")
     assert "# slow PC" in path.read_text()
 
 
 def test_removing_a_device_never_removes_one_with_a_similar_name(path):
-    settings = SettingsFile(path)
+    settings = SettingsFile(path, Settings)
     settings.change({("devices", "lush-2", "spec"): "virtual"})
     settings.change({("devices", "Lush2", "spec"): "virtual"})
     settings.change({("devices", "LUSH 2"): None})
@@ -46,7 +48,7 @@ def test_removing_a_device_never_removes_one_with_a_similar_name(path):
 
 @pytest.mark.parametrize("text", ["profile = ", "format = 9\nnew = 1", "profil = 'x'", "\0\0\0\0", ""])
 def test_a_bad_file_is_reported_and_never_written_over(path, text):
-    settings = SettingsFile(path)
+    settings = SettingsFile(path, Settings)
     settings.change({("profile",): "movement"})
     settings.change({("profile",): "gentle"})
     path.write_text(text)
@@ -56,19 +58,19 @@ def test_a_bad_file_is_reported_and_never_written_over(path, text):
     with pytest.raises(BadInputError):
         settings.change({("profile",): "default"})
     assert path.read_text() == text
-    assert not SettingsFile(path).loaded
+    assert not SettingsFile(path, Settings).loaded
 
 
 @pytest.mark.parametrize("change", [{("profile", "x", "y"): 1}, {("vrchat",): [None]}, {("a", 3): 1}])
 def test_a_change_that_fits_nowhere_is_bad_input(path, change):
-    settings = SettingsFile(path)
+    settings = SettingsFile(path, Settings)
     settings.change({("profile",): "gentle"})
     with pytest.raises(BadInputError):
         settings.change(change)
 
 
 def test_a_failed_save_leaves_the_file_whole_and_no_litter(path, monkeypatch):
-    settings = SettingsFile(path)
+    settings = SettingsFile(path, Settings)
     settings.change({("profile",): "gentle"})
 
     def full(handle):
@@ -77,7 +79,7 @@ def test_a_failed_save_leaves_the_file_whole_and_no_litter(path, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(SensaError, match="No space left"):
         settings.change({("profile",): "movement"})
-    assert SettingsFile(path).current.profile == settings.current.profile == "gentle"
+    assert SettingsFile(path, Settings).current.profile == settings.current.profile == "gentle"
     left = {each.name for each in path.parent.iterdir()} - {".settings.toml.lock"}
     assert left == {"settings.toml", "settings.toml.last"}
 
@@ -118,4 +120,4 @@ def test_any_value_under_any_key_loads_or_is_refused(data):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_file_as_notepad_saves_it_reads_the_same(path, encoding):
     path.write_bytes(EVERY_KEY.replace("= true", "= True").replace("\n", "\r\n").encode(encoding))
-    assert SettingsFile(path).require() == document.parse(EVERY_KEY, Settings, SETTINGS_FORMAT, "")
+    assert SettingsFile(path, Settings).require() == document.parse(EVERY_KEY, Settings, SETTINGS_FORMAT, "")

@@ -11,9 +11,9 @@ import pytest
 from sensa_drivers import Description
 from sensa_drivers.features import Timing, features_for
 from sensa_drivers.planner import Planner, Stop
-from sensa_tray.inputs.shader.feed import Changes
-from sensa_tray.inputs.shader.freshness import Freshness
-from sensa_tray.inputs.shader.packet import Measurement
+from sensa_tray.inputs.tiles.feed import Changes
+from sensa_tray.inputs.tiles.freshness import Freshness
+from sensa_tray.inputs.tiles.packet import Measurement
 from sensa_tray.motion.events import Pause, Reload, SetActivation
 from sensa_tray.runtime.engine_loop import LEASE_RENEWAL_S
 from sensa_tray.signals.events import AvatarChange

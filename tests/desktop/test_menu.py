@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sensa_tray.control import commands, devices
-from sensa_tray.control.devices import DeviceStatus, FoundDevice, PairingStatus
-from sensa_tray.control.problems import assess
+from sensa_tray.control import commands
 from sensa_tray.control.settings import ConfirmSettings, RestoreSettings, SettingsEdit
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.icons import icon
 from sensa_tray.desktop.menu import DesktopState, build_view
 from sensa_tray.errors import SensaError
+from sensa_tray.features.devices import api as devices
+from sensa_tray.features.devices.api import DeviceStatus, FoundDevice, PairingStatus
+from tests.rigs.assessing import assessed
 from tests.rigs.fake_controller import FakeController
 from tests.rigs.waiting import wait_for
 
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.portable
 class Menu:
     def __init__(self, **fields):
         self.controller, self.failures = FakeController(**fields), []
-        assess(self.controller.current)
+        assessed(self.controller.current)
         actions = Actions(self.controller, lambda: None, self.failures.append)
         self.view = build_view(self.controller.current, DesktopState("Pause", "off"), actions, Mock())
 

@@ -2,13 +2,15 @@ from unittest.mock import Mock
 
 import pytest
 
-from sensa_tray.config.device_settings import DeviceSettings
-from sensa_tray.config.settings import Settings
-from sensa_tray.control import commands, devices, importing
-from sensa_tray.control.devices import FoundDevice, PairingStatus
+from sensa_tray.control import commands
 from sensa_tray.desktop import dialogs
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.pairing import Pairing, is_first_run
+from sensa_tray.devices.settings import DeviceSettings
+from sensa_tray.features.devices import api as devices
+from sensa_tray.features.devices.api import FoundDevice, PairingStatus
+from sensa_tray.features.importing import api as importing
+from sensa_tray.features.registry import Settings
 from tests.rigs.fake_controller import FakeController
 
 pytestmark = pytest.mark.portable

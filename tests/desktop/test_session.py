@@ -5,11 +5,11 @@ from unittest.mock import Mock, call
 import pytest
 
 from sensa_tray.config.desktop_settings import DesktopSettings
-from sensa_tray.config.settings import Settings
 from sensa_tray.control.commands import ReportProblem, Stop
-from sensa_tray.control.devices import DeviceStatus
 from sensa_tray.desktop import session
 from sensa_tray.desktop.chord import DEFAULT_CHORD
+from sensa_tray.features.devices.api import DeviceStatus
+from sensa_tray.features.registry import Settings
 from tests.rigs.fake_controller import FakeController
 from tests.rigs.waiting import wait_for
 

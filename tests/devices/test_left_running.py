@@ -8,8 +8,8 @@ import pytest
 
 from sensa_drivers import Latch, State
 from sensa_tray.config.home import Home
-from sensa_tray.config.settings import SettingsFile
 from sensa_tray.devices.roster import Roster
+from sensa_tray.features.registry import open_settings
 from tests.drivers.ble.conftest import bluez  # noqa: F401
 from tests.rigs import ble_toys
 from tests.rigs.ble_driving import WEVIBE_STOP
@@ -26,7 +26,7 @@ def run(*named, latched=False):
     home, latch = Home(), Latch()
     if latched:
         latch.set("a test")
-    roster = Roster(SettingsFile(home.settings), home, latch)
+    roster = Roster(open_settings(home), home, latch)
     try:
         roster.name_for_this_run(named)
         yield roster

@@ -8,10 +8,11 @@ import pytest
 from sensa_tray.config import files
 from sensa_tray.config.home import Home
 from sensa_tray.config.settings import SettingsFile
-from sensa_tray.control import devices as c
 from sensa_tray.devices.member import REST_S
 from sensa_tray.errors import SensaError
-from tests.devices.test_commands import Program, write_settings
+from sensa_tray.features.devices import api as c
+from sensa_tray.features.registry import Settings
+from tests.features.devices.test_commands import Program, write_settings
 from tests.rigs.buttplug_faulty import FaultyButtplug, record
 from tests.rigs.waiting import wait_for
 
@@ -130,7 +131,9 @@ def test_a_rename_that_fails_at_any_save_leaves_the_device_with_its_mappings(
             name = "New"
         except SensaError:
             name = "Old"
-        assert list(program.devices()) == list(SettingsFile(Home().settings).current.devices) == [name]
+        assert (
+            list(program.devices()) == list(SettingsFile(Home().settings, Settings).current.devices) == [name]
+        )
         library = program.profile.library
         for loaded in (program.profile.current, library.load("default"), library.load("gentle")):
             aims = [(mapping.device or "").partition("/")[0].title() for mapping in loaded.profile.mappings]
@@ -145,7 +148,10 @@ def test_eight_pairings_at_once_are_all_saved():
     running = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
     wait_for(lambda: all(each.poll() is not None for each in running), timeout_s=120)
     assert [each.returncode for each in running] == [0] * 8
-    assert len({device.spec for device in SettingsFile(Home().settings).require().devices.values()}) == 8
+    assert (
+        len({device.spec for device in SettingsFile(Home().settings, Settings).require().devices.values()})
+        == 8
+    )
 
 
 def test_a_toy_named_for_this_run_keeps_its_limit_when_its_server_is_forgotten():

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from sensa_drivers import Limits
 from sensa_drivers.features import features_for
-from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings
 from sensa_tray.devices import wiring
 from sensa_tray.devices.demand import RELEASE_AFTER_S, Demand
+from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
 
 pytestmark = pytest.mark.portable
 

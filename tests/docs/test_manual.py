@@ -14,7 +14,8 @@ from msgspec import inspect
 from sensa_tray.cli.root import sensa
 from sensa_tray.config import document
 from sensa_tray.config.profile import Profile, parse_profile
-from sensa_tray.config.settings import SETTINGS_FORMAT, Settings
+from sensa_tray.config.settings_schema import SETTINGS_FORMAT
+from sensa_tray.features.registry import Settings
 from tests.rigs.app import App, environment
 from tests.rigs.needs import REPOSITORY
 

@@ -10,7 +10,7 @@ from msgspec import NODEFAULT, structs, toml
 import sensa_drivers
 from sensa_drivers.ble.families import FAMILIES
 from sensa_drivers.ble.family import Setup
-from sensa_tray.config.device_settings import DeviceSettings, FeatureSettings, PairingSettings
+from sensa_tray.devices.settings import DeviceSettings, FeatureSettings, PairingSettings
 from tests.rigs.needs import REPOSITORY
 
 pytestmark = pytest.mark.portable

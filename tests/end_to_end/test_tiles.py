@@ -10,7 +10,7 @@ import psutil
 import pytest
 from pythonosc.osc_bundle import OscBundle
 
-from sensa_tray.inputs.shader.packet import FIELDS
+from sensa_tray.inputs.tiles.packet import FIELDS
 from sensa_tray.simulation.tiles import TileWindow
 from tests.rigs import needs
 from tests.rigs.app import SENSA, App, environment, sensa

@@ -6,10 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sensa_tray.errors import BadInputError
+from sensa_tray.features.recordings.replay import replay
 from sensa_tray.inputs.recording import MAX_LINE_CHARACTERS, Recorder
 from sensa_tray.motion.events import Halt, Pause, Release
-from sensa_tray.runtime.replay import replay
-from sensa_tray.signals.events import Alive, AvatarChange, Listed, Lost, Write
+from sensa_tray.signals.events import Alive, AvatarChange, Listed, Lost, Received
 from tests.rigs.bench import Bench, plan_of
 
 pytestmark = pytest.mark.portable
@@ -72,7 +72,7 @@ def test_a_recording_cut_off_by_a_crash_plays_up_to_the_cut(tmp_path, length):
 
 
 EVENTS = st.one_of(
-    st.builds(Write, st.sampled_from("xy"), st.just("Pat"), st.floats(0, 1) | st.booleans(), st.just(0.0)),
+    st.builds(Received, st.sampled_from("xy"), st.just("Pat"), st.floats(0, 1) | st.booleans(), st.just(0.0)),
     st.sampled_from(
         [Alive("x"), AvatarChange("x", "a"), Listed("x", {"Pat": 0.3}), Lost(), Halt(), Release(), Pause("p")]
     ),
@@ -96,7 +96,7 @@ def test_a_replay_is_exact(tmp_path, steps):
 def test_a_recording_is_private_and_ends_at_its_size_limit(tmp_path):
     recorder = Recorder(tmp_path / "take.jsonl", max_bytes=500)
     for step in range(100):
-        recorder.record([Write("game", "Pat", 0.5)], step)
+        recorder.record([Received("game", "Pat", 0.5)], step)
     recorder.close()
     assert "size limit" in recorder.problem
     assert 5 < len(list(replay(recorder.path, plan_of(PAT)))) < 15

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sensa_tray.motion.curves import make_curve
 from sensa_tray.motion.events import Halt, Pause, Release, SetIntensity
-from sensa_tray.signals.events import AvatarChange, Write
+from sensa_tray.signals.events import AvatarChange, Received
 from tests.rigs.bench import Bench
 
 pytestmark = pytest.mark.portable
@@ -143,7 +143,7 @@ def test_a_first_ever_tap_is_kept_too():
 
 @pytest.mark.parametrize("stop", [Halt(), Pause("you are AFK"), AvatarChange("game", "avtr_a")])
 def test_a_stop_later_in_the_batch_cancels_the_tap(stop):
-    bench = bench_of(mapping()).at(1, None, Write("game", "a", 0.8), Write("game", "a", 0.1), stop)
+    bench = bench_of(mapping()).at(1, None, Received("game", "a", 0.8), Received("game", "a", 0.1), stop)
     assert (bench.output.taps, bench.channels) == ({}, {"vibrate": None})
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from sensa_tray.config.library import BUILT_IN
 from sensa_tray.config.profile import load_profile, parse_profile
 from sensa_tray.motion.engine import Engine
-from sensa_tray.signals.events import Traffic, Write
+from sensa_tray.signals.events import Received, Traffic
 
 
 def plan_of(text):
@@ -25,7 +25,7 @@ class Bench:
         """One step. `values`, even if empty, counts as traffic; it can be a list of pairs."""
         self.now_s = now_s
         pairs = values.items() if isinstance(values, dict) else values or ()
-        heard = [] if values is None else [Traffic(source), *(Write(source, *pair) for pair in pairs)]
+        heard = [] if values is None else [Traffic(source), *(Received(source, *pair) for pair in pairs)]
         self.output = self.engine.step([*events, *heard], now_s)
         return self
 

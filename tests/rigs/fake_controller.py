@@ -1,6 +1,6 @@
 """A controller that records commands, for the parts of a face that need no running program."""
 
-from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.features.registry import Snapshot
 
 
 class FakeController:

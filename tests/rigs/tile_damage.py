@@ -8,7 +8,7 @@ import numpy as np
 import qrcode
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from sensa_tray.inputs.shader.packet import Measurement, pack, unpack
+from sensa_tray.inputs.tiles.packet import Measurement, pack, unpack
 from sensa_tray.simulation.tile_picture import draw_modules, draw_tile, modules_of
 
 WHITE = (255, 255, 255)

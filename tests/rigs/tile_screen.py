@@ -8,9 +8,9 @@ import time
 import numpy as np
 from PIL import Image
 
-from sensa_tray.inputs.shader.picture import Shot, picture_of
-from sensa_tray.inputs.shader.regions import Rect, enclosing
-from sensa_tray.inputs.shader.screen import CaptureError
+from sensa_tray.inputs.tiles.picture import Shot, picture_of
+from sensa_tray.inputs.tiles.regions import Rect, enclosing
+from sensa_tray.inputs.tiles.screen import CaptureError
 from tests.rigs.tile_damage import cover, random_measurement, tile
 
 FILM_LAYOUTS = {

@@ -5,11 +5,11 @@ import shutil
 
 import pytest
 
-from sensa_tray.config.avatar_profiles import AvatarFollower
+from sensa_tray.config.active_profile import NEW_MAPPING_WAIT_S, ActiveProfile
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import BUILT_IN, ProfileLibrary
 from sensa_tray.errors import BadInputError, SensaError
-from sensa_tray.runtime.active_profile import NEW_MAPPING_WAIT_S, ActiveProfile
+from sensa_tray.features.vrchat.avatar_profiles import AvatarFollower
 from tests.rigs.app import App
 
 pytestmark = pytest.mark.portable

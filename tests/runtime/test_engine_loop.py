@@ -8,10 +8,10 @@ from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.events import Halt, Pause, SetIntensity
 from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime.engine_loop import EngineLoop
-from sensa_tray.signals.events import Write
+from sensa_tray.signals.events import Received
 from tests.rigs.waiting import wait_for
 
-BATCHES = [[Write("tiles", f"{tile}/{field}", 0.5) for field in range(12)] for tile in range(16)]
+BATCHES = [[Received("tiles", f"{tile}/{field}", 0.5) for field in range(12)] for tile in range(16)]
 POSTED = [event for batch in BATCHES for event in batch]
 
 
@@ -26,7 +26,7 @@ class Flood(PolledInput):
         return self.pair[:1]
 
     def drain(self, readable, events, now_s):
-        events.append(Write("game", "Face", 0.5))
+        events.append(Received("game", "Face", 0.5))
 
 
 @pytest.fixture
@@ -47,14 +47,14 @@ def posted_in(steps):
 
 
 def test_many_batches_take_several_steps_and_none_is_split(loop, steps):
-    loop.post_batch(*BATCHES)
+    loop.post(*BATCHES)
     loop.start()
     wait_for(lambda: posted_in(steps) == POSTED)
     assert len(steps) > 1 and all(len(step) % 12 == 0 for step in steps)
 
 
 def test_a_command_follows_every_batch_posted_before_it(loop, steps):
-    loop.post_batch(*BATCHES)
+    loop.post(*BATCHES)
     loop.post(Halt())
     loop.start()
     assert wait_for(lambda: steps) == [[*POSTED, Halt()]]
@@ -63,16 +63,16 @@ def test_a_command_follows_every_batch_posted_before_it(loop, steps):
 def test_a_datagram_goes_first_but_a_flood_starves_no_batch(loop, steps, monkeypatch):
     monkeypatch.setattr(right_of_way, "waive", lambda: None)
     loop.add_input(flood := Flood())
-    loop.post_batch(*BATCHES)
+    loop.post(*BATCHES)
     loop.start()
     with flood.pair[0], flood.pair[1]:
         wait_for(lambda: posted_in(steps) == POSTED)
         loop.close()
-    assert steps[0] == [Write("game", "Face", 0.5)]
+    assert steps[0] == [Received("game", "Face", 0.5)]
 
 
 def test_a_step_that_raises_loses_no_pause_or_intensity(loop, steps):
-    loop.post(Write("game", "Broken", 0.5, age_s="not a number"), Pause("you are AFK"), SetIntensity(0.2))
+    loop.post(Received("game", "Broken", 0.5, age_s="not a number"), Pause("you are AFK"), SetIntensity(0.2))
     loop.start()
     wait_for(lambda: "error" in steps and loop.engine.permit.intensity == 0.2)
     assert list(loop.engine.permit.pauses) == ["you are AFK"]

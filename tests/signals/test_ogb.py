@@ -4,7 +4,7 @@ import re
 import pytest
 
 from sensa_tray.motion.events import Reload
-from sensa_tray.signals.events import AvatarChange, Listed, Write
+from sensa_tray.signals.events import AvatarChange, Listed, Received
 from tests.rigs import needs
 from tests.rigs.bench import Bench, plan_of
 
@@ -122,7 +122,7 @@ def test_paths_choose_parts(keys, expected):
 
 def test_two_sources_never_make_one_pair():
     bench = Bench(ANY).at(0, {"OGB/Pen/P/TouchOthers": 0.5})
-    assert bench.at(0, None, Write("other", "OGB/Pen/P/TouchOthersClose", True)).signals["s"] == 0
+    assert bench.at(0, None, Received("other", "OGB/Pen/P/TouchOthersClose", True)).signals["s"] == 0
 
 
 def test_speed_is_the_reported_one_scaled_by_eye_height_and_only_in_contact():

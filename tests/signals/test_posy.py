@@ -7,7 +7,7 @@ import pytest
 from sensa_tray.errors import BadInputError
 from sensa_tray.inputs.posy.watcher import SAMPLE_S
 from sensa_tray.motion.events import Reload, SetActivation
-from sensa_tray.signals.events import Lost, Write
+from sensa_tray.signals.events import Lost, Received
 from sensa_tray.simulation.posy import PARTS
 from sensa_tray.simulation.posy_loopback import Loopback
 from tests.rigs.bench import Bench, plan_of
@@ -28,8 +28,8 @@ def computed(op, *inputs):
 
 
 def sample(values, age_s=0.0, source="posy:alice"):
-    writes = [Write(source, f"Posy/alice/{name}", value) for name, value in values.items()]
-    return [*writes, Write(source, "Posy/alice", len(writes), age_s)]
+    writes = [Received(source, f"Posy/alice/{name}", value) for name, value in values.items()]
+    return [*writes, Received(source, "Posy/alice", len(writes), age_s)]
 
 
 def active(text):

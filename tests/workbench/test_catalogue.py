@@ -4,7 +4,8 @@ import re
 import pytest
 
 from sensa_tray.config.library import BUILT_IN
-from sensa_tray.control import forms
+from sensa_tray.features.profiles import forms
+from sensa_tray.features.registry import Settings
 from sensa_tray.workbench import texts
 from sensa_tray.workbench.routes import STATIC
 from tests.rigs import needs
@@ -61,7 +62,7 @@ def test_the_programs_sentences_are_translated_as_it_words_them():
 
 
 def test_every_key_and_choice_of_a_form_has_words():
-    described, known = forms.describe(), texts.catalogue()
+    described, known = forms.describe(Settings), texts.catalogue()
     profile = {field["key"]: field for field in described["profile"]["fields"]}
     settings = described["settings"]["fields"]
     tables = [(kind["tag"], kind["fields"]) for kind in profile.pop("signals")["item"]["options"]]

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from sensa_tray.config.library import BUILT_IN
-from sensa_tray.control import forms
+from sensa_tray.features.profiles import forms
+from sensa_tray.features.registry import Settings
 from tests.rigs.app import App
 from tests.rigs.browser import enter, go_to, press, workbench
 from tests.rigs.waiting import wait_for
@@ -25,7 +26,7 @@ signal = "pat"
 channel = "vibrate"
 attack_ms = 20  # or it clicks
 """
-SHAPES = {field["key"]: field for field in forms.describe()["profile"]["fields"]}
+SHAPES = {field["key"]: field for field in forms.describe(Settings)["profile"]["fields"]}
 
 
 @pytest.fixture(scope="module")

@@ -6,10 +6,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from sensa_tray.control import doctor
-from sensa_tray.control.game import AvatarStatus, GameStatus
-from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.features.registry import Snapshot
+from sensa_tray.features.vrchat.api import AvatarStatus, GameStatus
 from tests.rigs.app import App
+from tests.rigs.assessing import assessed
 from tests.rigs.browser import go_to, press, workbench
 
 VIEWS = ("overview", "parameters", "profiles", "devices", "tiles", "settings")
@@ -140,7 +140,7 @@ def faults_of_the_chain():
     ]
     for game, stopped in itertools.product(games, (False, True)):
         held = {"stopped": stopped, "stop_reason": "the stop key", "intensity": 0, "spatial_used": True}
-        checks = doctor.diagnose(Snapshot(version="0", game=game, **held))
+        checks = assessed(Snapshot(version="0", game=game, **held)).checks
         yield from (check.text for check in checks if check.state in ("broken", "waiting"))
 
 

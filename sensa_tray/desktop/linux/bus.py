@@ -1,18 +1,14 @@
-"""One thread for all that is said over D-Bus."""
+"""Calls and signals over D-Bus."""
 
 import asyncio
 import contextlib
-import threading
-import time
-from collections.abc import AsyncIterator, Callable, Coroutine
-from concurrent.futures import Future
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Callable
+from typing import NamedTuple
 
 from dbus_fast import AuthError, BusType, DBusError, InvalidAddressError, Message, MessageType
 from dbus_fast.aio import MessageBus
 
 CALL_TIMEOUT_S = 10.0
-_RESTART_PAUSE_S = 0.05
 # What a bus that is absent, gone or unwilling raises. TimeoutError is an OSError.
 BUS_ERRORS = (OSError, EOFError, DBusError, AuthError, InvalidAddressError)
 
@@ -24,45 +20,6 @@ class Remote(NamedTuple):
 
 
 DAEMON = Remote("org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus")
-
-
-class BusThread:
-    def __init__(self) -> None:
-        self.loop = asyncio.new_event_loop()
-        self._start_thread()
-
-    def _start_thread(self) -> None:
-        self._thread = threading.Thread(target=self._run, name="d-bus", daemon=True)
-        self._thread.start()
-
-    def _run(self) -> None:
-        try:
-            self.loop.run_forever()
-        except Exception:
-            # The error is an emergency stop, and the tray is needed to resume from it.
-            time.sleep(_RESTART_PAUSE_S)
-            self._start_thread()
-            raise
-
-    def start(self, work: Coroutine[Any, Any, None]) -> Future[None]:
-        """Cancel the result to end the work."""
-        future = asyncio.run_coroutine_threadsafe(work, self.loop)
-        # Raises an unexpected error where the loop logs it.
-        future.add_done_callback(lambda ended: ended.cancelled() or ended.result())
-        return future
-
-    def close(self) -> None:
-        async def finish() -> None:
-            tasks = asyncio.all_tasks() - {asyncio.current_task()}
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            self.loop.stop()
-
-        self.start(finish())
-        self._thread.join(2)
-        if not self._thread.is_alive():
-            self.loop.close()
 
 
 @contextlib.asynccontextmanager

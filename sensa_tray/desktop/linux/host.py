@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from sensa_drivers.loop_thread import LoopThread
 from sensa_tray.desktop import programs
 from sensa_tray.desktop.chord import Chord
 from sensa_tray.desktop.host import Host, Hotkey, SystemEvents, Tray
-from sensa_tray.desktop.linux.bus import BusThread
 from sensa_tray.desktop.linux.system import watch_logind
 from sensa_tray.desktop.view import View
 
@@ -15,7 +15,7 @@ from sensa_tray.desktop.view import View
 class LinuxHost(Host):
     def __init__(self, events: SystemEvents) -> None:
         super().__init__(events)
-        self._bus = BusThread()
+        self._bus = LoopThread("d-bus")
         self._x11 = bool(os.environ.get("DISPLAY"))
         self._wayland = bool(os.environ.get("WAYLAND_DISPLAY"))
 
@@ -39,7 +39,7 @@ class LinuxHost(Host):
         return PortalHotkey(self._bus, chord, pressed, in_x11_windows)
 
     def watch_system(self) -> None:
-        self._bus.start(watch_logind(self.events))
+        self._bus.spawn(watch_logind(self.events))
 
     def play(self, wave: bytes) -> None:
         programs.play_with(("pw-play", "paplay", "aplay"), wave)

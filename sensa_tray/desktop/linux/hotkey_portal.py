@@ -8,10 +8,11 @@ from typing import Any
 from dbus_fast import DBusError, Message, Variant
 from dbus_fast.aio import MessageBus
 
+from sensa_drivers.loop_thread import LoopThread
 from sensa_tray.desktop import APP_ID
 from sensa_tray.desktop.chord import KEYS, MODIFIERS, Chord
 from sensa_tray.desktop.host import Hotkey
-from sensa_tray.desktop.linux.bus import BUS_ERRORS, BusThread, Remote, call, connected, listen, watch_owner
+from sensa_tray.desktop.linux.bus import BUS_ERRORS, Remote, call, connected, listen, watch_owner
 
 SHORTCUTS = Remote(
     "org.freedesktop.portal.Desktop",
@@ -31,14 +32,14 @@ class PortalHotkey:
     """`in_x11_windows` is a second listener, which works while the game (an X11 window) has the focus."""
 
     def __init__(
-        self, thread: BusThread, chord: Chord, pressed: Callable[[], None], in_x11_windows: Hotkey | None
+        self, thread: LoopThread, chord: Chord, pressed: Callable[[], None], in_x11_windows: Hotkey | None
     ) -> None:
         self.problem, self.label = "", str(chord)
         self._chord, self._pressed, self._x11 = chord, pressed, in_x11_windows
         # Desktops remember the key of each id, and would ignore a new preference for an old id.
         self._id = f"stop-{chord}".lower().replace("+", "-")
         self._responses: asyncio.Queue[Message] = asyncio.Queue()
-        self._listening = thread.start(self._listen())
+        self._listening = thread.spawn(self._listen())
 
     @property
     def vigilant(self) -> bool:

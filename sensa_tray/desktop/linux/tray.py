@@ -10,9 +10,10 @@ from dbus_fast.annotations import DBusBool, DBusInt32, DBusObjectPath, DBusSigna
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 from PIL import Image
 
+from sensa_drivers.loop_thread import LoopThread
 from sensa_tray.desktop import APP_ID, APP_NAME
 from sensa_tray.desktop.icons import icon
-from sensa_tray.desktop.linux.bus import BUS_ERRORS, BusThread, Remote, call, connected, watch_owner
+from sensa_tray.desktop.linux.bus import BUS_ERRORS, Remote, call, connected, watch_owner
 from sensa_tray.desktop.linux.dbus_menu import DBusMenu
 from sensa_tray.desktop.view import View
 
@@ -95,12 +96,12 @@ class StatusItem(ServiceInterface):
 
 
 class LinuxTray:
-    def __init__(self, thread: BusThread, view: View) -> None:
+    def __init__(self, thread: LoopThread, view: View) -> None:
         self.problem = ""
         self._thread, self._view = thread, view
         self._item, self._menu = StatusItem(view), DBusMenu()
         self._menu.update(view.menu)
-        self._serving = thread.start(self._serve())
+        self._serving = thread.spawn(self._serve())
 
     def show(self, view: View) -> None:
         if view != self._view:
@@ -109,7 +110,7 @@ class LinuxTray:
             self._thread.loop.call_soon_threadsafe(self._menu.update, view.menu)
 
     def notify(self, text: str) -> None:
-        self._thread.start(_notify(text))
+        self._thread.spawn(_notify(text))
 
     def close(self) -> None:
         self._serving.cancel()

@@ -8,7 +8,7 @@ from sensa_tray.inputs.posy.declaration import Declaration
 from sensa_tray.inputs.posy.measures import Gauge
 from sensa_tray.inputs.posy.playout import Playout
 from sensa_tray.inputs.posy.pose import Pose
-from sensa_tray.signals.events import Event, Lost, Write
+from sensa_tray.signals.events import Event, Lost, Received
 from sensa_tray.signals.posy_names import Want, peer_name, sample_mark, source_of
 
 RATE_WINDOW_S = 2.0
@@ -67,9 +67,9 @@ class Peer:
         measured = {want: self._gauge.measure(want.name, want.field) for want in self.wants}
         self.unanswered = [want for want, value in measured.items() if value is None]
         events: list[Event] = [
-            Write(source, want.parameter, value) for want, value in measured.items() if value is not None
+            Received(source, want.parameter, value) for want, value in measured.items() if value is not None
         ]
-        events.append(Write(source, sample_mark(self.name), len(events), now_s - self.playout.arrived_s))
+        events.append(Received(source, sample_mark(self.name), len(events), now_s - self.playout.arrived_s))
         return events
 
     def interrupt(self) -> list[Event]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sensa_tray.inputs.vrchat import stops
 from sensa_tray.inputs.vrchat.menu import Choice, Menu
-from sensa_tray.signals.events import Value, Write
+from sensa_tray.signals.events import Received, Value
 from sensa_tray.signals.patterns import canonical
 
 AFK_PAUSE = "you are AFK"
@@ -44,7 +44,7 @@ class Controls:
         # What the tree says of these is no news.
         self._known: set[str] = set()
 
-    def hear(self, write: Write, from_game: bool, now_s: float) -> None:
+    def hear(self, write: Received, from_game: bool, now_s: float) -> None:
         name, value = write.name, write.value
         control = self.wishes.menu.get(canonical(name))
         if from_game:

@@ -8,7 +8,7 @@ import math
 import struct
 from collections.abc import Collection
 
-from sensa_tray.signals.events import PARAMETER_PREFIX, AvatarChange, Event, Traffic, Value, Write
+from sensa_tray.signals.events import PARAMETER_PREFIX, AvatarChange, Event, Received, Traffic, Value
 from sensa_tray.signals.patterns import canonical
 from sensa_tray.signals.store import MAX_NAME_LENGTH
 from sensa_tray.signals.tags import TILES_SOURCE
@@ -31,7 +31,7 @@ _BOOLEANS = {b"T": True, b"F": False}
 class OscDecoder:
     def __init__(self) -> None:
         # Avatar changes and writes to watched names, so that nobody need search each batch for them.
-        self.noticed: list[Write | AvatarChange] = []
+        self.noticed: list[Received | AvatarChange] = []
         self._watched: Collection[str] = ()
         self._ignored: Collection[str] = ()
         # A float message less its last four bytes, to its name: nearly all traffic takes this path.
@@ -48,7 +48,7 @@ class OscDecoder:
         name = self._float_heads.get(datagram[:-4])
         if name is not None:
             (number,) = _FLOAT.unpack(datagram[-4:])
-            events.append(Write(source, name, number) if math.isfinite(number) else Traffic(source))
+            events.append(Received(source, name, number) if math.isfinite(number) else Traffic(source))
         elif datagram.startswith(_BUNDLE):
             found: list[Event] = []
             noticed = len(self.noticed)
@@ -59,7 +59,7 @@ class OscDecoder:
         elif (name := self._tile_heads.get(datagram[:-4])) is not None:
             (number,) = _FLOAT.unpack(datagram[-4:])
             events.append(
-                Write(TILES_SOURCE, name, number) if math.isfinite(number) else Traffic(TILES_SOURCE)
+                Received(TILES_SOURCE, name, number) if math.isfinite(number) else Traffic(TILES_SOURCE)
             )
         elif datagram.startswith(b"/"):
             events.append(self._parse(datagram, source) or Traffic(source))
@@ -104,7 +104,7 @@ class OscDecoder:
             source, heads = TILES_SOURCE, self._tile_heads
         if canonical(name) in self._ignored or not math.isfinite(value):
             return Traffic(source)
-        write = Write(source, name, value)
+        write = Received(source, name, value)
         if canonical(name) in self._watched:
             self.noticed.append(write)
         elif tags == b",f" and offset + 4 == len(data):

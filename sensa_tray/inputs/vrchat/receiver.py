@@ -1,8 +1,6 @@
 """The UDP ports on which OSC arrives."""
 
-import contextlib
 import socket
-from collections import deque
 from collections.abc import Callable, Collection, Sequence
 
 from sensa_tray.inputs.base import PolledInput
@@ -12,14 +10,13 @@ from sensa_tray.signals.events import Event
 
 MAX_BATCH_DATAGRAMS = 512
 _MAX_DATAGRAM_BYTES = 65_535
-_MAX_WAITING_JOBS = 1024
 
 # Given the batch so far, to which it may add, and the time.
 Job = Callable[[list[Event], float], None]
 
 
 class Receiver(PolledInput):
-    """Only `run_in_batch` and the public attributes are for threads other than the engine's."""
+    """Only the public attributes are for threads other than the engine's."""
 
     def __init__(self, senders: Senders, on_batch: Job) -> None:
         self.allowed_hosts: Collection[str] = ()
@@ -29,26 +26,16 @@ class Receiver(PolledInput):
         self._senders = senders
         self._on_batch = on_batch
         self._ports: dict[socket.socket, int] = {}
-        self._jobs: deque[Job] = deque(maxlen=_MAX_WAITING_JOBS)
-        self._bell, self._ringer = socket.socketpair()
-        self._bell.setblocking(False)
-        self._ringer.setblocking(False)
-        self._sockets = [self._bell]
-
-    def run_in_batch(self, job: Job) -> None:
-        """On the engine's thread, so that what it adds is in order with the datagrams."""
-        self._jobs.append(job)
-        with contextlib.suppress(OSError):
-            self._ringer.send(b"\0")
+        self._sockets: list[socket.socket] = []
 
     def add(self, udp: socket.socket) -> None:
         self._ports[udp] = udp.getsockname()[1]
-        self._sockets = [self._bell, *self._ports]
+        self._sockets = list(self._ports)
 
     def remove(self, udp: socket.socket, events: list[Event], now_s: float) -> None:
         self._read(udp, now_s, events)
         self._senders.close_port(self._ports.pop(udp), now_s, events)
-        self._sockets = [self._bell, *self._ports]
+        self._sockets = list(self._ports)
         udp.close()
 
     def sockets(self) -> Sequence[socket.socket]:
@@ -56,19 +43,12 @@ class Receiver(PolledInput):
 
     def drain(self, readable: Sequence[socket.socket], events: list[Event], now_s: float) -> None:
         for udp in readable:
-            if udp is self._bell:
-                with contextlib.suppress(BlockingIOError):
-                    udp.recv(4096)
-            else:
-                self._read(udp, now_s, events)
+            self._read(udp, now_s, events)
         self._senders.end_batch(now_s, events)
         self._on_batch(events, now_s)
-        while self._jobs:
-            self._jobs.popleft()(events, now_s)
-            self._on_batch(events, now_s)
 
     def close(self) -> None:
-        for each in (self._ringer, *self._sockets):
+        for each in self._sockets:
             each.close()
 
     def _read(self, udp: socket.socket, now_s: float, events: list[Event]) -> None:

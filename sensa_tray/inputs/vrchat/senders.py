@@ -14,7 +14,7 @@ from itertools import islice
 
 from sensa_tray.inputs.vrchat.network import Address
 from sensa_tray.inputs.vrchat.osc import OscDecoder
-from sensa_tray.signals.events import AvatarChange, Event, Lost, Traffic, Write
+from sensa_tray.signals.events import AvatarChange, Event, Lost, Received, Traffic
 from sensa_tray.signals.tags import TILES_SOURCE
 
 MAX_SENDERS = 64
@@ -66,7 +66,7 @@ class Sender:
 
     def has_told(self, event: Event) -> bool:
         """Whether it adds nothing to what is known of this sender, as nearly all traffic does."""
-        if type(event) is not Write or event.source == TILES_SOURCE:
+        if type(event) is not Received or event.source == TILES_SOURCE:
             return False
         return event.name in self.names or (
             len(self.names) == _REMEMBERED_NAMES and event.name not in BUILT_INS
@@ -204,7 +204,7 @@ class Senders:
         said = [
             event
             for event in events[start:]
-            if isinstance(event, Write | Traffic | AvatarChange) and event.source != TILES_SOURCE
+            if isinstance(event, Received | Traffic | AvatarChange) and event.source != TILES_SOURCE
         ]
         if not said:
             return
@@ -215,11 +215,11 @@ class Senders:
             for event in said:
                 event.source = source
 
-    def _rate(self, sender: Sender, said: list[Write | Traffic | AvatarChange]) -> None:
+    def _rate(self, sender: Sender, said: list[Received | Traffic | AvatarChange]) -> None:
         for event in said:
-            if isinstance(event, AvatarChange) or (isinstance(event, Write) and event.name in BUILT_INS):
+            if isinstance(event, AvatarChange) or (isinstance(event, Received) and event.name in BUILT_INS):
                 sender.likeness = Likeness.CERTAIN
-            elif isinstance(event, Write) and len(sender.names) < _REMEMBERED_NAMES:
+            elif isinstance(event, Received) and len(sender.names) < _REMEMBERED_NAMES:
                 sender.names.add(event.name)
             sender.likeness = max(sender.likeness, Likeness.OSC)
         if not said or len(sender.names) < _REMEMBERED_NAMES:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from sensa_tray.errors import FieldError, LocatedError
 from sensa_tray.signals.computed import units
 from sensa_tray.signals.computed.nodes import Computed, ComputedVector, Filtered, Inputs, Term
 from sensa_tray.signals.computed.operations import OPERATIONS, OperationName, pose, triples
@@ -12,7 +13,7 @@ from sensa_tray.signals.computed.settings import Settings
 from sensa_tray.signals.computed.units import Operand
 from sensa_tray.signals.geometry import minus
 from sensa_tray.signals.node import Signal
-from sensa_tray.signals.spec import Builder, LocatedError, SignalSpec, SpecError, View
+from sensa_tray.signals.spec import Builder, SignalSpec, View
 from sensa_tray.signals.store import MAX_MAGNITUDE
 from sensa_tray.signals.tags import ANGLE
 from sensa_tray.signals.vector import Vector
@@ -48,11 +49,11 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if 0 < self.max_age_ms < _SHORTEST_MAX_AGE_MS:
-            raise SpecError("max_age_ms", f"must be at least {_SHORTEST_MAX_AGE_MS}, or 0 for no limit.")
+            raise FieldError("max_age_ms", f"must be at least {_SHORTEST_MAX_AGE_MS}, or 0 for no limit.")
         if self.op == "dead_zone" and self.threshold < 0:
-            raise SpecError("threshold", "must be at least 0 for a dead zone.")
+            raise FieldError("threshold", "must be at least 0 for a dead zone.")
         if self.op == "hysteresis" and self._release_threshold > self.threshold:
-            raise SpecError("release_threshold", f"must be at most the threshold, {self.threshold:g}.")
+            raise FieldError("release_threshold", f"must be at most the threshold, {self.threshold:g}.")
 
     @property
     def _release_threshold(self) -> float:
@@ -111,18 +112,18 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
                 name, (first, *others) = term[0], term[1].components
                 fault += f' "{name}" stands for {len(others) + 1}; one of them is "{name}.{first}".'
                 break
-        raise SpecError("inputs", fault)
+        raise FieldError("inputs", fault)
 
     def _weighted(self, terms: Sequence[Term]) -> tuple[list[Term], tuple[float, ...]]:
         """Without the inputs of weight 0, which then need no value."""
         parts = [part for term in terms for part in _parts(term)]
         weights = self.weights or (1.0,) * len(parts)
         if len(weights) != len(parts):
-            raise SpecError(
+            raise FieldError(
                 "weights", f"there are {len(weights)} for {len(parts)} inputs. Give one for each."
             )
         if not any(weights):
-            raise SpecError("weights", "at least one must be above 0.")
+            raise FieldError("weights", "at least one must be above 0.")
         kept = [part for part, weight in zip(parts, weights, strict=True) if weight]
         return kept, tuple(filter(None, weights))
 
@@ -134,8 +135,8 @@ def _term(builder: Builder, view: View, given: str | float, number: int) -> Term
         return given, builder.signal(given, view)
     except LocatedError:
         raise
-    except SpecError as error:
-        raise SpecError(f"inputs[{number}]", error.fault) from error
+    except FieldError as error:
+        raise FieldError(f"inputs[{number}]", error.fault) from error
 
 
 def _parts(term: Term) -> list[Term]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sensa_tray.signals.spec import SpecError
+from sensa_tray.errors import FieldError
 from sensa_tray.signals.tags import (
     ANGLE,
     BASIS,
@@ -82,18 +82,18 @@ def _triple(operands: Sequence[Operand], role: str) -> Operand:
     first = next(operand for operand in operands if operand.tag == tag)
     if split(tag)[1] not in (("",) if role == "p" else ("", BASIS, VELOCITY)):
         wanted = "a position" if role == "p" else "a direction"
-        raise SpecError(
+        raise FieldError(
             "inputs", f'"{first.name}" is {described(tag)}, where {wanted} belongs. Check their order.'
         )
     return first
 
 
-def _clash(one: Operand, other: Operand) -> SpecError:
+def _clash(one: Operand, other: Operand) -> FieldError:
     if {one.tag, other.tag} == {LOCAL, METERS}:
         fix = "Use one kind of tracker for both, or make metres with a product of units and avatar_scale."
     else:
         fix = "Use inputs of the same unit and frame."
-    return SpecError(
+    return FieldError(
         "inputs",
         f'units differ: "{one.name}" is {described(one.tag)}, "{other.name}" {described(other.tag)}. {fix}',
     )

@@ -4,20 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from sensa_tray.errors import FieldError, suggestion
 from sensa_tray.signals.contest import UNHEARD, Contest
 from sensa_tray.signals.node import MAX_MATCHES, NEVER, TOO_WIDE, Signal, too_wide
 from sensa_tray.signals.ogb.names import KINDS, FeatureName
 from sensa_tray.signals.ogb.parts import Part, Parts
 from sensa_tray.signals.patterns import canonical
-from sensa_tray.signals.spec import (
-    DEFAULT_MAX_HOLD_S,
-    Builder,
-    MaxHoldSeconds,
-    SignalSpec,
-    SpecError,
-    View,
-    suggestion,
-)
+from sensa_tray.signals.spec import DEFAULT_MAX_HOLD_S, Builder, MaxHoldSeconds, SignalSpec, View
 from sensa_tray.signals.speed import SpeedMeter
 
 Paths = str | tuple[str, ...]
@@ -46,9 +39,9 @@ def _selectors(paths: Paths, key: str) -> set[str]:
     for path in [paths] if isinstance(paths, str) else paths:
         kind, _, part_id = (word.strip() for word in path.partition("/"))
         if kind.lower() not in (*KINDS, "*"):
-            raise SpecError(key, f'"{kind}" is not a kind of part. {suggestion(kind, (*KINDS, "*"))}')
+            raise FieldError(key, f'"{kind}" is not a kind of part. {suggestion(kind, (*KINDS, "*"))}')
         if "/" in part_id:
-            raise SpecError(key, f'"{path}" goes on after the id. Choose contacts with "features".')
+            raise FieldError(key, f'"{path}" goes on after the id. Choose contacts with "features".')
         found.add(f"{kind.lower()}/{canonical(part_id) or '*'}")
     return found
 

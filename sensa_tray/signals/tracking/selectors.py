@@ -7,7 +7,7 @@ before or after it reports the load.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sensa_tray.signals.events import AvatarChange, Event, Listed, Write
+from sensa_tray.signals.events import AvatarChange, Event, Listed, Received
 from sensa_tray.signals.node import NEVER
 
 SELECTOR_PREFIX = "Sensa/Select/"
@@ -40,7 +40,7 @@ class Selectors:
         """Whether the user has just chosen a target."""
         chose = False
         for event in events:
-            if type(event) is Write:
+            if type(event) is Received:
                 self._loaded_s = min(self._loaded_s, now_s)
                 if event.name.startswith(SELECTOR_PREFIX) and (
                     selector := self._find(event.source, event.name)

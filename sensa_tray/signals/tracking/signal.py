@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from sensa_tray.errors import FieldError
 from sensa_tray.signals.node import Reading, Signal
-from sensa_tray.signals.spec import Builder, SignalSpec, SpecError, View
+from sensa_tray.signals.spec import Builder, SignalSpec, View
 from sensa_tray.signals.tracking.marker_frame import MARKERS, POSE, MarkerFrame
 from sensa_tray.signals.tracking.target import ANY_ID, Target, target_of
 from sensa_tray.signals.tracking.tracker import SampleNode, TrackerFactory
@@ -52,7 +53,7 @@ class TrackSpec(SignalSpec, tag="track", frozen=True, kw_only=True):
         if _has_vector(node, self.metric):
             return TrackedVector(node, VECTORS[self.metric])
         offered = dict.fromkeys([*node.tags, *(name for name in VECTORS if _has_vector(node, name)), "pose"])
-        raise SpecError(
+        raise FieldError(
             "metric",
             f'a {target.family.title} tracker has no "{self.metric}". Choose from: {", ".join(offered)}.',
         )
@@ -63,7 +64,7 @@ class TrackSpec(SignalSpec, tag="track", frozen=True, kw_only=True):
         if self.metric != "pose" or POSE[-1] in family.tags:
             return builder.shared(TrackerFactory(target, life_s))
         if ANY_ID in target.ids:
-            raise SpecError("path", "a pose from three markers needs their name, without _Origin, not *.")
+            raise FieldError("path", "a pose from three markers needs their name, without _Origin, not *.")
         markers = (Target(family, tuple(f"{each}_{marker}" for each in target.ids)) for marker in MARKERS)
         return MarkerFrame([builder.shared(TrackerFactory(marker, life_s)) for marker in markers])
 

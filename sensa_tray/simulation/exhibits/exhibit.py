@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from sensa_tray.errors import BadInputError
+from sensa_tray.errors import BadInputError, suggestion
 from sensa_tray.signals.geometry import Triple, length
 from sensa_tray.signals.ogb.names import FeatureName
 from sensa_tray.signals.ogb.signal import OgbSpec
-from sensa_tray.signals.spec import SignalSpec, suggestion
+from sensa_tray.signals.spec import SignalSpec
 from sensa_tray.simulation.geometry import ORIGIN, Parameters
 from sensa_tray.simulation.shapes import Shape
 

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sensa_tray.inputs.shader import packet
+from sensa_tray.inputs.tiles import packet
 from sensa_tray.signals.tracking.four_anchor import ANCHORS, CENTRE, RECEIVER_RADIUS
 from sensa_tray.signals.tracking.signal import TrackSpec
 from sensa_tray.simulation import geometry

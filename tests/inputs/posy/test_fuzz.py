@@ -11,7 +11,7 @@ from sensa_tray.inputs.posy import frames
 from sensa_tray.inputs.posy.messages import MAX_EXTRAS
 from sensa_tray.inputs.posy.watcher import Watcher
 from sensa_tray.signals import posy_names as names
-from sensa_tray.signals.events import Write
+from sensa_tray.signals.events import Received
 from sensa_tray.signals.posy_names import Want
 from tests.rigs.posy import EVERYTHING, frame, prefixed, session
 
@@ -59,7 +59,7 @@ def test_any_stream_gives_numbers_within_their_bounds(fingers):
         data, now_s = any_frame(chance, seq), 0.033 * seq
         watcher.receive(prefixed("alice", damaged(chance, data) if chance.random() < 0.4 else data), now_s)
         for event in watcher.poll(now_s):
-            if isinstance(event, Write) and event.name in seen:
+            if isinstance(event, Received) and event.name in seen:
                 seen[event.name].append(event.value)
     assert watcher.peers["alice"].malformed > 50
     for want, (low, high) in BOUNDS.items():

@@ -2,7 +2,7 @@ import pytest
 
 from sensa_tray.inputs.vrchat.controls import AFK_PAUSE, LOAD_PAUSE, Controls, Wishes
 from sensa_tray.inputs.vrchat.feedback import REPEAT_S, Feedback, fitted
-from sensa_tray.signals.events import Write
+from sensa_tray.signals.events import Received
 
 pytestmark = pytest.mark.portable
 
@@ -16,7 +16,7 @@ class Player:
         self.controls.wishes = Wishes(menu=MENU, **wishes)
 
     def send(self, now_s, name, value, source="game"):
-        self.controls.hear(Write(source, name, value), source == "game", now_s)
+        self.controls.hear(Received(source, name, value), source == "game", now_s)
 
     def toggle_mute(self, times_s, first=True):
         for number, now_s in enumerate(times_s):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from sensa_tray.inputs.vrchat import installation, system
 from sensa_tray.inputs.vrchat.installation import GameLog, parse_avatar_file, read_avatar_file
-from sensa_tray.inputs.vrchat.lookout import LOOK_EVERY_S, Lookout
+from sensa_tray.inputs.vrchat.local_game import LOOK_EVERY_S, LocalGame
 from tests.rigs.fuzzing import replace_any_value
 from tests.rigs.vrchat import write_avatar_file
 
@@ -47,11 +47,11 @@ def test_the_last_port_in_the_newest_log_counts_even_when_it_is_written_in_piece
 
 
 def test_the_log_is_looked_at_only_now_and_then(tmp_path):
-    lookout = Lookout()
-    assert lookout.look(str(tmp_path), 0) == []
+    local_game = LocalGame()
+    assert local_game.look(str(tmp_path), 0) == []
     (tmp_path / "output_log_1.txt").write_text("of type OSCQuery on 1111\n")
-    assert lookout.look(str(tmp_path), 1) == []
-    assert lookout.look(str(tmp_path), LOOK_EVERY_S) == [("127.0.0.1", 1111)]
+    assert local_game.look(str(tmp_path), 1) == []
+    assert local_game.look(str(tmp_path), LOOK_EVERY_S) == [("127.0.0.1", 1111)]
 
 
 @pytest.mark.parametrize("newer", [b"", b"{", b"[]", b"[" * 100_000], ids=len)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensa_tray.inputs.vrchat.osc import MAX_BUNDLE_DEPTH, TILE_PREFIXES, OscDecoder
-from sensa_tray.signals.events import AvatarChange, Traffic, Write
+from sensa_tray.signals.events import AvatarChange, Received, Traffic
 from sensa_tray.signals.store import MAX_NAME_LENGTH
 from sensa_tray.signals.tags import TILES_SOURCE
 from tests.rigs.app import datagram
@@ -34,7 +34,7 @@ def decoded(*datagrams):
 @given(NAMES, VALUES)
 def test_it_reads_what_another_library_writes_and_the_same_from_its_cache(name, value):
     events = decoded(datagram(name, value), datagram(name, value), bundle(datagram(name, value)))
-    assert events == [Write("game", name, value)] * 3
+    assert events == [Received("game", name, value)] * 3
     assert {type(event.value) for event in events} == {type(value)}
 
 
@@ -50,7 +50,7 @@ def test_damaged_datagrams_give_only_sound_events(data):
     assert events[-1] == events[0]
     assert events[1:-1] == decoded(bytes(damaged))
     for event in events:
-        if isinstance(event, Write):
+        if isinstance(event, Received):
             assert math.isfinite(event.value) and event.name.encode() is not None
 
 
@@ -66,24 +66,24 @@ def test_a_missing_payload_is_not_zero_and_other_protocols_are_not_even_traffic(
 
 def test_a_name_that_is_not_utf8_can_be_written_in_a_profile():
     raw = datagram("abc", 1.0).replace(b"abc", b"\xe5\x2c\x9e")
-    assert decoded(raw) == [Write("game", r"\xe5,\x9e", 1.0)]
+    assert decoded(raw) == [Received("game", r"\xe5,\x9e", 1.0)]
 
 
 def test_the_limits_on_names_and_nesting():
     longest = "n" * MAX_NAME_LENGTH
     assert decoded(datagram(longest, 1), datagram(longest + "n", 1)) == [
-        Write("game", longest, 1),
+        Received("game", longest, 1),
         Traffic("game"),
     ]
     nested = datagram("A", 1)
     for _ in range(MAX_BUNDLE_DEPTH):
         nested = bundle(nested)
-    assert (decoded(nested), decoded(bundle(nested))) == ([Write("game", "A", 1)], [])
+    assert (decoded(nested), decoded(bundle(nested))) == ([Received("game", "A", 1)], [])
 
 
 def test_values_bundled_with_an_avatar_change_belong_to_the_new_avatar():
     events = decoded(bundle(datagram("A", 1), datagram("/avatar/change", "avtr_1")))
-    assert events == [AvatarChange("game", "avtr_1"), Write("game", "A", 1)]
+    assert events == [AvatarChange("game", "avtr_1"), Received("game", "A", 1)]
 
 
 def test_tiles_are_their_own_source_and_echoes_of_our_status_are_no_input():
@@ -92,5 +92,9 @@ def test_tiles_are_their_own_source_and_echoes_of_our_status_are_no_input():
     decoder.single_out({"AFK"}, {"My_Level"})
     for name, value in ("My Level", 0.5), ("Sensa/Shader/X", 0.5), ("AFK", True):
         decoder.decode(datagram(name, value), "game", events)
-    assert events == [Traffic("game"), Write(TILES_SOURCE, "Sensa/Shader/X", 0.5), Write("game", "AFK", True)]
+    assert events == [
+        Traffic("game"),
+        Received(TILES_SOURCE, "Sensa/Shader/X", 0.5),
+        Received("game", "AFK", True),
+    ]
     assert decoder.noticed == events[2:]

@@ -5,13 +5,14 @@ import re
 
 import pytest
 
+from sensa_tray.errors import FieldError
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.plan import Plan
 from sensa_tray.signals.computed.operations import OPERATIONS
 from sensa_tray.signals.computed.signal import ComputedSpec
 from sensa_tray.signals.events import Lost
 from sensa_tray.signals.node import Reading, Signal
-from sensa_tray.signals.spec import SignalSpec, SpecError
+from sensa_tray.signals.spec import SignalSpec
 from tests.rigs import needs
 from tests.rigs.trackers import bench_of, computed, parameter
 
@@ -67,7 +68,7 @@ def outcome(case):
     specs["out"] = ComputedSpec(op=snake_case(case["op"]), inputs=inputs, max_age_ms=case["max_age_ms"])
     try:
         engine = Engine(Plan(specs, ()))
-    except SpecError as error:
+    except FieldError as error:
         # A clash of units is found sooner than the case asks: when the profile loads.
         assert error.key == "signals.out.inputs"
         return None

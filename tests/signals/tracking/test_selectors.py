@@ -1,6 +1,6 @@
 import pytest
 
-from sensa_tray.signals.events import AvatarChange, Listed, Write
+from sensa_tray.signals.events import AvatarChange, Listed, Received
 from sensa_tray.signals.tracking.selectors import RESTORE_TRIES, Selectors
 
 pytestmark = pytest.mark.portable
@@ -10,7 +10,7 @@ LOAD = AvatarChange("game", "mine")
 
 
 def select(value):
-    return Write("game", NAME, value)
+    return Received("game", NAME, value)
 
 
 @pytest.fixture

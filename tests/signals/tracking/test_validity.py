@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensa_tray.errors import BadInputError
-from sensa_tray.signals.events import AvatarChange, Listed, Lost, Write
+from sensa_tray.signals.events import AvatarChange, Listed, Lost, Received
 from sensa_tray.signals.tracking.four_anchor import solve
 from sensa_tray.signals.tracking.target import FAMILIES
 from tests.rigs import needs
@@ -31,7 +31,7 @@ def test_four_anchor_vectors():
     for case in vectors["sample_cases"]:
         bench = bench_of(z=track(timeout_ms=case["input_timeout_ms"]))
         sample = anchors(0.1) | {f"{TIP}/Sample": case["sample"]}
-        bench.at(10, None, *(Write("game", *pair, case["age_ms"] / 1000) for pair in sample.items()))
+        bench.at(10, None, *(Received("game", *pair, case["age_ms"] / 1000) for pair in sample.items()))
         assert (bench.signals["z"] is not None) == case["live"], case
 
 
@@ -200,9 +200,11 @@ def test_mistakes_are_named_when_the_profile_loads(keys, message):
 
 _NAMES = [f"{root}/{n}/{field}" for root, family in FAMILIES.items() for n in "12" for field in family.fields]
 _EVENTS = st.one_of(
-    st.builds(lambda *write: [Write("game", *write)], st.sampled_from(_NAMES), st.floats() | st.booleans()),
     st.builds(
-        lambda sample, count: [Write("game", *pair) for pair in sample[0](0.1, count, sample[1]).items()],
+        lambda *write: [Received("game", *write)], st.sampled_from(_NAMES), st.floats() | st.booleans()
+    ),
+    st.builds(
+        lambda sample, count: [Received("game", *pair) for pair in sample[0](0.1, count, sample[1]).items()],
         st.sampled_from([(anchors, "Sensa/SPS/1"), (contact, "Sensa/Contact/1"), (tile, TILE)]),
         st.integers(0, 3),
     ),

@@ -1,1 +1,0 @@
-"""Turns OscGoesBrrr's settings into a profile and device settings."""

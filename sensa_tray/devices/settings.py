@@ -1,0 +1,57 @@
+"""The [devices.NAME] and [pairing] tables of the settings."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from sensa_tray.errors import FieldError
+from sensa_tray.motion.channels import Channel
+
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+
+
+class FeatureSettings(Struct, frozen=True, kw_only=True):
+    """Whatever is left out has the default for that kind of feature."""
+
+    channel: Annotated[Literal[Channel, "none"] | None, Meta(description="The channel that it follows.")] = (
+        None
+    )
+    range: Annotated[
+        tuple[Fraction, Fraction] | None, Meta(description="The lowest and highest position or power.")
+    ] = None
+    speed: Annotated[float, Meta(ge=0.1, le=20, description="Whole travels a second, at most.")] = 2.0
+    acceleration: Annotated[
+        Annotated[float, Meta(ge=0.5, le=1000)] | None, Meta(description="Travels a second squared, at most.")
+    ] = None
+    park: Annotated[Fraction | None, Meta(description="Where it rests within its range when unused.")] = None
+    park_after_s: Annotated[float, Meta(ge=1, le=3600, description="The wait before parking.")] = 10.0
+
+    def __post_init__(self) -> None:
+        if self.range is not None and self.range[0] > self.range[1]:
+            raise FieldError("range", "must give the lowest value first.")
+
+
+class DeviceSettings(Struct, frozen=True, kw_only=True):
+    spec: Annotated[str, Meta(min_length=1, max_length=400, description="Where the device is.")]
+    paired: Annotated[
+        bool,
+        Meta(description="If false, these settings apply only when it is named or its server offers it."),
+    ] = True
+    pair_with_profiles: Annotated[
+        list[str], Meta(description="Set by an import: it is paired once one of these is used.")
+    ] = field(default_factory=list)
+    enabled: Annotated[bool, Meta(description="A disabled device is never connected.")] = True
+    always_connected: Annotated[bool, Meta(description="Stay connected while there is no input.")] = False
+    strength: Annotated[int, Meta(ge=1, le=100, description="Percent of its limits that it may use.")] = 100
+    options: Annotated[dict[str, str | bool | int], Meta(description="Settings of its driver.")] = field(
+        default_factory=dict
+    )
+    features: dict[str, FeatureSettings] = field(default_factory=dict)
+
+
+class PairingSettings(Struct, frozen=True, kw_only=True):
+    bluetooth: Annotated[bool, Meta(description="Look for Bluetooth devices when scanning.")] = True
+    serial: Annotated[bool, Meta(description="List serial ports when scanning.")] = True
+    intiface: Annotated[
+        str, Meta(max_length=300, description="The Intiface server to ask when scanning; empty for none.")
+    ] = "ws://127.0.0.1:12345"

@@ -1,0 +1,1 @@
+"""Calibration, and the avatar's target selectors."""

@@ -1,0 +1,51 @@
+"""Calibration: measuring what a mapping reads, and saving its ends."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from sensa_tray.control.commands import Command
+from sensa_tray.errors import SensaError
+
+LONGEST_MEASUREMENT_S = 60.0
+LONGEST_COUNTDOWN_S = 30
+# Ends closer than this are noise, which the mapping would turn into full travel.
+SMALLEST_RANGE = 0.001
+
+Position = Annotated[int, Meta(ge=0)]
+
+
+class Measured(Struct, frozen=True):
+    low: float
+    high: float
+    median: float
+    count: int
+
+
+class MeasureMapping(Command[Measured]):
+    """Watches a mapping's reading, and returns `Measured` when done. It needs no activation.
+
+    `mapping` counts from 0. A countdown is audible, and so is the end of what follows it.
+    """
+
+    mapping: Position
+    seconds: Annotated[float, Meta(ge=0, le=LONGEST_MEASUREMENT_S)] = 0.3
+    countdown_s: Annotated[int, Meta(ge=0, le=LONGEST_COUNTDOWN_S)] = 0
+
+
+class SaveCalibration(Command[tuple[float, float]]):
+    """Saves a mapping's `input` in the profile in use, and returns it as rounded. Activation is kept."""
+
+    mapping: Position
+    input: tuple[float, float]
+    # Reverse the two if the mapping is reversed now: a range of movement has no direction of its own.
+    keep_direction: bool = False
+    # If given, what the mapping must still be following.
+    signal: str = ""
+
+
+def ends_of(first: Measured, second: Measured) -> tuple[float, float]:
+    """The readings at two places that were each held still."""
+    if first.low <= second.high and second.low <= first.high:
+        raise SensaError("The readings at the two ends overlap, so nothing was saved. Hold still at each.")
+    return first.median, second.median

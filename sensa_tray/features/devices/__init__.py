@@ -1,0 +1,1 @@
+"""Pairing, limiting, testing and driving devices."""

@@ -1,0 +1,240 @@
+"""Devices: commands, status, and checks."""
+
+from functools import partial
+from typing import Literal
+
+from msgspec import UNSET, Struct, UnsetType, field
+
+from sensa_tray.config.keys import Key
+from sensa_tray.control.checks import Check, Stage
+from sensa_tray.control.commands import Command, Start
+from sensa_tray.errors import SensaError
+
+STRENGTHS = (25, 50, 75, 100)
+
+ScanPlace = Literal["bluetooth", "serial", "intiface"]
+# "held": connecting could move it, so it waits for Resume. "failed": it waits for ConnectDevices or Resume.
+DeviceState = Literal["disabled", "released", "connecting", "connected", "held", "retrying", "failed"]
+
+
+class Reactions(Struct, frozen=True, kw_only=True):
+    """The contacts that a device or feature follows, in place of the profile's general mappings."""
+
+    # As in an ogb signal's path: "socket/ID", "plug/*", "zone/ID" or "*".
+    parts: list[str]
+    own: bool = False
+    others: bool = True
+
+
+class FeatureStatus(Struct, kw_only=True):
+    name: str
+    label: str
+    kind: Literal["position", "level"]
+    channel: str | None
+    thrusts: bool = False
+    # The saved limits, before the device's strength.
+    range: tuple[float, float] = (0.0, 1.0)
+    speed: float = 2.0
+    acceleration: float | None = None
+    park: float | None = None
+    park_after_s: float = 10.0
+    # What it was last told, from 0 to 1 of its whole travel or power.
+    output: float | None = None
+    # None: it does as its device does.
+    reacts_to: Reactions | None = None
+
+
+class DeviceStatus(Struct, kw_only=True):
+    name: str
+    spec: str
+    connected: bool
+    state: DeviceState = "released"
+    model: str = ""
+    paired: bool = True
+    enabled: bool = True
+    always_connected: bool = False
+    strength: int = 100
+    battery: int | None = None
+    battery_low: bool = False
+    # A whole sentence, starting with its name.
+    problem: str = ""
+    # Whether its absence matters: it was named for this run, or has been in use since it was last released.
+    expected: bool = False
+    testing: bool = False
+    # An Intiface server, whose devices are listed after it. It has no features.
+    is_server: bool = False
+    # Empty until it has been connected once.
+    features: list[FeatureStatus] = field(default_factory=list)
+    # None: it follows the profile's general mappings.
+    reacts_to: Reactions | None = None
+
+
+class FoundDevice(Struct, frozen=True, kw_only=True):
+    spec: str
+    name: str
+    detail: str = ""
+    # To be shown before it is paired.
+    warning: str = ""
+    # False for a serial port that could be anything.
+    likely: bool = True
+    paired: bool = False
+
+
+class PairingStatus(Struct, kw_only=True):
+    scanning: bool = False
+    # From 0 to 1.
+    progress: float = 0.0
+    # From the latest scan, likeliest first.
+    found: list[FoundDevice] = field(default_factory=list)
+    # A sentence for each place that could not be searched.
+    notes: list[str] = field(default_factory=list)
+    # True from ReleaseDevices until they are next wanted.
+    released: bool = False
+    # Faults in how devices are set up, such as a mapping aimed at a feature that does not exist.
+    problems: list[str] = field(default_factory=list)
+
+
+class Paired(Struct, frozen=True):
+    name: str
+    warning: str = ""
+
+
+class ScanDevices(Command[None]):
+    """Returns at once; `PairingStatus` shows the progress. With no places, the settings choose."""
+
+    seconds: float = 8.0
+    places: list[ScanPlace] = field(default_factory=list)
+    intiface: str = ""
+
+
+class StopScan(Command[None]):
+    pass
+
+
+class PairDevice(Command[Paired]):
+    """Saves the device without connecting to it, and returns `Paired`."""
+
+    spec: str
+    name: str = ""
+    options: dict[str, str] = field(default_factory=dict)
+
+
+class ConnectDevices(Command[None]):
+    """Connect now, without waiting for input, and try again those that have failed."""
+
+
+class ConnectDevice(Command[None]):
+    """Connect one device, and wait until that has worked or failed."""
+
+    name: str
+
+
+class ReleaseDevices(Command[None]):
+    """Let other programs have them, until ConnectDevices, Resume, or input after five silent minutes."""
+
+
+class RenameDevice(Command[None]):
+    name: str
+    new_name: str
+
+
+class ForgetDevice(Command[str | None]):
+    """One that would be offered again at once is disabled instead; then a sentence is returned."""
+
+    name: str
+
+
+class ConfigureDevice(Command[None]):
+    """None leaves a setting as it is. An option that is set to empty text is removed."""
+
+    name: str
+    enabled: bool | None = None
+    always_connected: bool | None = None
+    strength: int | None = None
+    options: dict[str, str] = field(default_factory=dict)
+
+
+class RunDeviceTest(Start[str]):
+    """Connects if need be, runs a gentle test for a few seconds, and then returns a sentence."""
+
+    name: str
+    feature: str = ""
+
+
+class JogDevice(Start[None]):
+    """Holds a feature at a value, within its limits, for 500 ms; repeat it to go on. None lets go.
+
+    The first jog of a released device connects it, and does nothing else. Once a stop or a pause has ended
+    a jog, it is refused until it has been let go.
+    """
+
+    lane = "start"
+
+    name: str
+    feature: str
+    value: float | None
+
+    @property
+    def starts_output(self) -> bool:
+        return self.value is not None
+
+
+class LimitDevice(Command[None]):
+    """With no feature: every position, or if there is none, every level. None restores a default."""
+
+    name: str
+    feature: str = ""
+    range: tuple[float, float] | UnsetType | None = UNSET
+    speed: float | UnsetType | None = UNSET
+    acceleration: float | UnsetType | None = UNSET
+    park: float | UnsetType | None = UNSET
+    park_after_s: float | UnsetType | None = UNSET
+
+
+class AssignFeature(Command[None]):
+    """`channel` may also be "none" or "default"."""
+
+    name: str
+    feature: str
+    channel: str
+
+
+class SetReactions(Command[None]):
+    """Edits the profile in use. None goes back to the general mappings; no parts means nothing at all."""
+
+    name: str
+    feature: str = ""
+    reacts_to: Reactions | None = None
+
+
+DEVICE_STATUSES: Key[list[DeviceStatus]] = Key("devices", list[DeviceStatus], list)
+PAIRING_STATUS = Key("pairing", PairingStatus, PairingStatus)
+
+_check = partial(Check, Stage.DEVICE, "device")
+
+
+def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -> list[Check]:
+    enabled = [device for device in devices if device.enabled]
+    connected = [device.name for device in enabled if device.connected]
+    # People pair more devices than they switch on, so one that was never seen is not missed.
+    problems = [d.problem for d in enabled if d.problem and (d.expected or d.connected or not connected)]
+    no_device = "No device is paired. Choose Add a device, or run: sensa devices scan"
+    if hearing and not any(d.paired or d.state != "released" or d.expected for d in devices):
+        problems.append(no_device)
+    if problems := [*problems, *pairing.problems]:
+        return [_check("broken", text) for text in problems]
+    if not devices:
+        return [_check("waiting", no_device)]
+    if connected:
+        return [_check("ok", f"Connected: {', '.join(connected)}.")]
+    if not enabled:
+        return [_check("waiting", "Every device is disabled. Enable one in the tray's menu.")]
+    if pairing.released:
+        return [_check("waiting", "The devices are released to other programs. Choose Resume.")]
+    return [_check("unknown", "No device is connected yet. They connect when input is heard.")]
+
+
+def left_running(names: list[str]) -> SensaError:
+    return SensaError(
+        f"These could not be stopped, and may still be running: {', '.join(names)}. Switch them off."
+    )

@@ -1,0 +1,157 @@
+"""The devices' part of a snapshot."""
+
+from typing import cast
+
+from sensa_drivers import Feature, Kind, State
+from sensa_tray.config.profile import Profile
+from sensa_tray.devices import pairing, reactions, test_run, wiring
+from sensa_tray.devices.member import Member
+from sensa_tray.devices.roster import Roster, read_spec
+from sensa_tray.devices.scan import Scan
+from sensa_tray.features.devices.api import (
+    DeviceState,
+    DeviceStatus,
+    FeatureStatus,
+    FoundDevice,
+    PairingStatus,
+    Reactions,
+)
+
+LOW_BATTERY_PERCENT = 15
+
+
+def device_statuses(roster: Roster, profile: Profile) -> list[DeviceStatus]:
+    # A server that was only named for this run is no more than a way to its devices.
+    listed = [m for m in roster.members if m.entry.saved or not roster.toys_of(m)]
+    return [_device_status(roster, member, profile) for member in listed]
+
+
+def pairing_status(roster: Roster, profile: Profile, scan: Scan | None) -> PairingStatus:
+    problems = [*roster.problems, *(text for m in roster.members for text in pairing.setup_problems(m))]
+    problems += [text for member in roster.members for text in _aim_problems(member, profile)]
+    status = PairingStatus(released=roster.demand.released, problems=problems)
+    if scan is not None:
+        status.scanning, status.progress, status.notes = scan.is_running, scan.progress, scan.notes.copy()
+        for found in scan.found:
+            member = pairing.member_at(roster, read_spec(found.spec), found.options)
+            status.found.append(
+                FoundDevice(
+                    spec=found.spec,
+                    name=found.name,
+                    detail=found.detail,
+                    warning=found.warning,
+                    likely=found.likely,
+                    paired=member is not None and _is_paired(roster, member),
+                )
+            )
+    return status
+
+
+def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceStatus:
+    entry, battery = member.entry, member.status.battery_percent
+    state, fault = _condition(roster, member)
+    outputs = member.device.outputs() if member.device else {}
+    named = entry.named and (member.has_connected or roster.server_of(member) is None)
+    return DeviceStatus(
+        name=entry.name,
+        spec=str(entry.spec),
+        connected=state == "connected",
+        state=state,
+        model=member.description.model if member.description else "",
+        paired=_is_paired(roster, member),
+        enabled=entry.settings.enabled,
+        always_connected=entry.settings.always_connected,
+        strength=entry.settings.strength,
+        battery=battery,
+        battery_low=battery is not None and battery <= LOW_BATTERY_PERCENT,
+        problem=f"{entry.name}: {fault}" if fault else "",
+        expected=named or member.has_connected or bool(member.setup_problem),
+        testing=member.testing.locked(),
+        is_server=entry.spec.is_server,
+        features=[_feature_status(member, f, outputs.get(f.name), profile) for f in member.features],
+        reacts_to=_reactions(profile, entry.name),
+    )
+
+
+def _condition(roster: Roster, member: Member) -> tuple[DeviceState, str]:
+    if not member.entry.settings.enabled:
+        return "disabled", ""
+    fault = test_run.fault_of(roster, member)
+    if member.setup_problem:
+        return "failed", fault
+    if not member.wanted:
+        return "released", ""
+    if member.entry.spec.is_server:
+        toys = [toy for toy in roster.toys_of(member) if toy.wanted]
+        if any(toy.is_connected for toy in toys):
+            return "connected", ""
+        if not fault and roster.drivers.server(member.entry.spec.address).view.session is not None:
+            return "connecting", "" if toys else "Its server has no device yet. Switch one on."
+        return "retrying" if fault else "connecting", "" if toys else fault
+    status = member.status
+    if member.is_connected and status.has_no_pose:
+        return (
+            "connected",
+            "Its ranges hold no pose that it can reach. Move L1, L2, R1 or R2 nearer the middle.",
+        )
+    if member.is_connected:
+        return "connected", "It was stopped because the engine fell behind." if status.lease_expired else ""
+    if status.state is State.CONNECTED or status.state is State.RELEASED:
+        return "connecting", ""
+    return cast(DeviceState, status.state.value), fault
+
+
+def _is_paired(roster: Roster, member: Member) -> bool:
+    server = roster.server_of(member)
+    return member.entry.settings.paired or (server is not None and server.entry.settings.paired)
+
+
+def _feature_status(
+    member: Member, feature: Feature, output: float | None, profile: Profile
+) -> FeatureStatus:
+    settings = member.entry.settings
+    saved = wiring.settings_of(feature, settings)
+    return FeatureStatus(
+        name=feature.name,
+        label=feature.label,
+        kind="level" if feature.kind is Kind.LEVEL else "position",
+        channel=wiring.channel_of(feature, settings),
+        thrusts=feature.thrusts,
+        range=wiring.range_of(feature, settings),
+        speed=saved.speed,
+        acceleration=saved.acceleration,
+        park=saved.park,
+        park_after_s=saved.park_after_s,
+        output=output,
+        reacts_to=_reactions(profile, f"{member.name}/{feature.name}"),
+    )
+
+
+def _reactions(profile: Profile, target: str) -> Reactions | None:
+    choice = reactions.read(profile, target)
+    return (
+        None if choice is None else Reactions(parts=list(choice.parts), own=choice.own, others=choice.others)
+    )
+
+
+def _aim_problems(member: Member, profile: Profile) -> list[str]:
+    """Mappings that are aimed at one of its features, and can drive nothing."""
+    if not member.is_connected:
+        return []
+    features = {feature.name.casefold(): feature for feature in member.features}
+    problems = []
+    for mapping in profile.mappings:
+        name, _, feature_name = (mapping.device or "").partition("/")
+        if name.casefold() != member.name.casefold() or not feature_name:
+            continue
+        feature = features.get(feature_name.casefold())
+        if feature is None:
+            fault = f"it has only {', '.join(each.name for each in member.features)}"
+        elif wiring.kind_of(mapping.channel) is not feature.kind:
+            fault = f"a {feature.kind} cannot follow {mapping.channel}"
+        elif feature.thrusts and wiring.channel_of(feature, member.entry.settings) is None:
+            fault = "that feature stays off until you assign it a channel (sensa devices assign)"
+        else:
+            continue
+        problems.append(f"{member.name}: A mapping is aimed at {mapping.device}, but {fault}.")
+    return problems

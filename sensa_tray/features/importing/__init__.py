@@ -1,0 +1,1 @@
+"""Importing OscGoesBrrr's settings."""

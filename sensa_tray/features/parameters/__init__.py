@@ -1,0 +1,1 @@
+"""Looking through the avatar's parameters."""

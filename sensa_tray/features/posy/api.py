@@ -1,0 +1,150 @@
+"""Posy streams: commands, status, and checks."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from sensa_tray.config.keys import Key
+from sensa_tray.control.checks import Check, Stage
+from sensa_tray.control.commands import Command
+from sensa_tray.features.posy.settings import Tier
+
+Point = tuple[float, float, float]
+# "unused": the profile does not name it. "waiting": a short gap. "stalled": a long one, unexplained.
+PeerState = Literal["unused", "waiting", "live", "stalled", "silent", "malformed", "too_old"]
+
+
+class PeerStatus(Struct, kw_only=True):
+    name: str
+    state: PeerState
+    parts: tuple[str, ...] = ()
+    rate_hz: float = 0.0
+    # From the sender to us, on the session's clock.
+    delay_ms: int | None = None
+    # Frames that were repeated, late or unreadable.
+    dropped: int = 0
+    # Names that the profile reads and the peer does not send, each with a sentence of advice.
+    missing: dict[str, str] = field(default_factory=dict)
+
+
+class PosyStatus(Struct, kw_only=True):
+    # Empty when Posy is off.
+    relay: str = ""
+    connected: bool = False
+    # Whether its absence matters: the profile reads it, or it was named for this run.
+    expected: bool = False
+    # Why it is not connected. It completes "The Posy relay ...".
+    trouble: str = ""
+    # The relay's last error message on this connection.
+    error: str = ""
+    # Frames do not say whose they are, and there are several peers.
+    ambiguous: bool = False
+    # The peers that the profile names.
+    wanted: list[str] = field(default_factory=list)
+    peers: list[PeerStatus] = field(default_factory=list)
+
+
+class Figure(Struct, kw_only=True):
+    """A stick figure in metres: +X right, +Y up, +Z forward. It holds only what was declared."""
+
+    # Each bone's part of the declaration, and its two ends.
+    lines: list[tuple[str, Point, Point]]
+    # The head's centre, and the tip of the nose.
+    head: tuple[Point, Point] | None
+    hips_height_m: float | None
+    height_estimated: bool
+    values: dict[str, float]
+
+
+class PreviewPosy(Command["Preview"]):
+    """Returns a `Preview` of a made-up body behind a lossy channel. It drives nothing."""
+
+    pose: Literal["wave", "walk", "squat", "sit", "kneel", "t_pose"] = "wave"
+    parts: Annotated[tuple[str, ...], Meta(max_length=16)] = (
+        "bones",
+        "legs",
+        "toes",
+        "fingers",
+        "expressions",
+    )
+    tier: Tier = "full"
+    loss: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    jitter_ms: Annotated[float, Meta(ge=0, le=1000)] = 0.0
+
+
+class Preview(Struct, kw_only=True):
+    sent: Figure
+    arrived: Figure | None
+    # "guessing": no frame has come for this moment, so the last movement is carried on.
+    state: Literal["live", "guessing", "stale"]
+    # Those that count: a part can need another.
+    parts: tuple[str, ...]
+    frame_bytes: int
+    rate_hz: float
+    buffer_ms: int
+    # The largest distance between a joint that was sent and the same joint now shown.
+    error_m: float | None
+
+
+class InspectPosyPeer(Command["PeerDetail"]):
+    """Returns a `PeerDetail`."""
+
+    peer: str
+
+
+class PeerDetail(Struct, kw_only=True):
+    # What can follow "PEER/" in a signal's path.
+    joints: list[str]
+    extra_bones: list[str]
+    values: list[str]
+    # None unless the profile names the peer and its frames are arriving.
+    figure: Figure | None
+
+
+_PEER_PROBLEMS = {
+    "stalled": "No poses arrive from the Posy peer {}. Check its connection to the relay.",
+    "malformed": "The Posy peer {} sends frames that cannot be read. Check that its sender speaks Posy 1.5.",
+    "too_old": "The sender of the Posy peer {} is too old. Update it to Posy 1.5 or later.",
+}
+
+
+POSY_STATUS = Key("posy", PosyStatus, PosyStatus)
+
+
+def checks(posy: PosyStatus) -> list[Check]:
+    return [Check(Stage.INPUT, "other", "broken", text) for text in _problems(posy)]
+
+
+def _problems(posy: PosyStatus) -> list[str]:
+    if not posy.relay:
+        unset = "The profile reads Posy, but no relay is set. Set url under [posy], or start with --posy URL."
+        return [unset] if posy.wanted else []
+    if not posy.connected:
+        down = f"The Posy relay {posy.relay} {posy.trouble}. Check the relay and the [posy] settings."
+        return [down] if posy.trouble and posy.expected else []
+    if posy.ambiguous and posy.expected:
+        return [
+            f"The Posy relay {posy.relay} mixes several peers without naming them. Turn on its multiplexing."
+        ]
+    peers = {peer.name: peer for peer in posy.peers}
+    found = []
+    for name in posy.wanted:
+        peer = peers.get(name)
+        if peer is None:
+            found.append(f"The Posy peer {name} is not on the relay. {_who_is_there(posy)}")
+        elif peer.state in _PEER_PROBLEMS:
+            found.append(_PEER_PROBLEMS[peer.state].format(name))
+        else:
+            found += [
+                f"The Posy peer {name} does not send {what}. {fix}" for what, fix in peer.missing.items()
+            ]
+    if found and posy.error:
+        found.append(f"The Posy relay reported the error {posy.error}.")
+    return found
+
+
+def _who_is_there(posy: PosyStatus) -> str:
+    others = [peer.name[:40] for peer in posy.peers if peer.state == "unused"]
+    if not others:
+        return "Start its sender."
+    return f"Start its sender, or name another in the profile: {', '.join(others[:5])}."

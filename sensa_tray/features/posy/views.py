@@ -1,0 +1,143 @@
+"""Posy's state as the faces see it: the status, a peer's names, and stick figures."""
+
+import math
+from collections.abc import Collection
+
+from sensa_tray.errors import suggestion
+from sensa_tray.features.posy.api import (
+    Figure,
+    PeerDetail,
+    PeerState,
+    PeerStatus,
+    Point,
+    PosyStatus,
+    Preview,
+    PreviewPosy,
+)
+from sensa_tray.inputs.posy.client import PosyClient
+from sensa_tray.inputs.posy.declaration import PARTS, Declaration
+from sensa_tray.inputs.posy.frames import OldSenderError
+from sensa_tray.inputs.posy.measures import our_axes
+from sensa_tray.inputs.posy.peer import Peer
+from sensa_tray.inputs.posy.pose import EXTRA, HEIGHT, Pose
+from sensa_tray.inputs.posy.quaternions import Vector, rotated
+from sensa_tray.inputs.posy.skeleton import LINKS, Body
+from sensa_tray.signals import posy_names as names
+from sensa_tray.simulation.posy_loopback import Loopback
+from sensa_tray.simulation.posy_sender import pose_at
+
+STALLED_AFTER_S = 1.5
+_LONGEST_PREVIEW_STEP_S = 0.5
+_HEAD_CENTRE, _NOSE = (0.0, 0.09, 0.01), (0.0, 0.07, 0.14)
+_IN_THE_HEAD = ("leftEye", "rightEye", "jaw")
+_PART_OF = {name: part for part, (_, given) in reversed(PARTS.items()) for name in given}
+
+
+def describe(client: PosyClient, status: PosyStatus, now_s: float) -> None:
+    watcher = client.watcher
+    if watcher is None or not watcher.joined:
+        status.trouble = client.trouble
+        return
+    status.connected, status.error = True, watcher.error
+    status.ambiguous = watcher.ambiguous and len(watcher.peers) > 1
+    status.peers = [
+        PeerStatus(
+            name=peer.name,
+            state=_state(peer, now_s),
+            parts=peer.declaration.parts,
+            rate_hz=peer.rate_hz(now_s),
+            delay_ms=watcher.delay_ms(peer),
+            dropped=peer.dropped + peer.malformed,
+            missing={want.name: _advice(want.name, peer.declaration) for want in peer.unanswered},
+        )
+        for peer in list(watcher.peers.values())
+    ]
+
+
+def detail(peer: Peer) -> PeerDetail:
+    declared, pose = peer.declaration, peer.pose
+    return PeerDetail(
+        joints=[joint for joint in names.JOINTS if joint in declared.names],
+        extra_bones=list(declared.extras.bones),
+        values=[*(name for name in names.VALUES if name in declared.names), *declared.extras.values],
+        figure=_figure(pose, declared.names) if pose else None,
+    )
+
+
+class Previewer:
+    def __init__(self) -> None:
+        self._loopback = Loopback()
+        self._shown_s = -math.inf
+
+    def show(self, choice: PreviewPosy, now_s: float) -> Preview:
+        loopback, relay, peer = self._loopback, self._loopback.relay, self._loopback.peer
+        relay.pose, relay.loss, relay.jitter_s = choice.pose, choice.loss, choice.jitter_ms / 1000
+        loopback.choose(choice.parts, choice.tier.upper())
+        loopback.run(min(now_s - self._shown_s, _LONGEST_PREVIEW_STEP_S))
+        self._shown_s = now_s
+        sent, shown = pose_at(choice.pose, loopback.now_s), peer.declaration.names
+        return Preview(
+            sent=_figure(sent, names.JOINTS + names.VALUES),
+            arrived=_figure(peer.pose, shown) if peer.pose else None,
+            state="stale" if peer.pose is None else "guessing" if peer.playout.guessing else "live",
+            parts=relay.parts,
+            frame_bytes=relay.frame_bytes,
+            rate_hz=peer.rate_hz(loopback.now_s),
+            buffer_ms=round(1000 * peer.playout.buffer_s),
+            error_m=_largest_gap_m(Body(sent), Body(peer.pose), shown) if peer.pose else None,
+        )
+
+
+def _state(peer: Peer, now_s: float) -> PeerState:
+    if not peer.wants:
+        return "unused"
+    if peer.pose and now_s < peer.playout.arrived_s + names.LIFETIME_S:
+        return "live"
+    if peer.silence:
+        return "silent"
+    if peer.fault:
+        return "too_old" if isinstance(peer.fault, OldSenderError) else "malformed"
+    return (
+        "stalled" if now_s - max(peer.playout.arrived_s, peer.subscribed_s) > STALLED_AFTER_S else "waiting"
+    )
+
+
+def _advice(name: str, declared: Declaration) -> str:
+    extras = declared.extras
+    if name in extras.bones:
+        return "As an extra bone it has only the angle metrics."
+    if name in extras.values:
+        return "As an extra value it takes no metric."
+    if name in declared.names:
+        return "It is declared, but missing from the frames."
+    if name in _PART_OF:
+        part = _PART_OF[name] if _PART_OF[name] not in declared.parts else "bones"
+        return f'Its sender has to declare "{part}".'
+    advice = suggestion(name, [*declared.names, *extras.bones, *extras.values])
+    return advice if advice.endswith("?") else "The workbench lists what it sends."
+
+
+def _figure(pose: Pose, shown: Collection[str]) -> Figure:
+    body = Body(pose)
+
+    def point(joint: str, offset: Vector = (0.0, 0.0, 0.0)) -> Point:
+        moved = zip(body.position(joint), rotated(body.orientation(joint), offset), strict=True)
+        x, y, z = (round(at + by, 4) for at, by in moved)
+        return our_axes((x, y, z))
+
+    joints = [joint for joint in LINKS if joint in shown and joint not in _IN_THE_HEAD]
+    values = {
+        name.removeprefix(EXTRA): value for name, value in pose.values.items() if name.startswith(EXTRA)
+    }
+    return Figure(
+        lines=[(_PART_OF[joint], point(LINKS[joint][0]), point(joint)) for joint in joints],
+        head=(point("head", _HEAD_CENTRE), point("head", _NOSE)) if "head" in shown else None,
+        hips_height_m=body.hips_height_m if "hips" in shown else None,
+        height_estimated=HEIGHT not in pose.values,
+        values=values | {name: value for name, value in pose.values.items() if name in shown},
+    )
+
+
+def _largest_gap_m(sent: Body, arrived: Body, shown: Collection[str]) -> float | None:
+    gaps = (math.dist(sent.position(j), arrived.position(j)) for j in names.JOINTS if j in shown)
+    return max(gaps, default=None)

@@ -1,0 +1,1 @@
+"""Recording the input, and replaying it."""

@@ -1,0 +1,1 @@
+"""Reading tracking from tiles on the screen."""

@@ -1,0 +1,1 @@
+"""The game: hearing it, writing to it, and the controls inside it."""

@@ -1,1 +1,0 @@
-"""One service for each part of the program that has commands or a status."""
