@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from sensa_tray.messages import say
+
 # Several times what the largest avatar needs.
 MAX_LISTS = 100_000
 MAX_VALUES = 400_000
@@ -16,6 +18,6 @@ def loads(text: str, **options: Any) -> Any:
     """As `json.loads`. Brackets and commas within strings count too."""
     if text.count("[") > MAX_LISTS or text.count(",") + text.count("{") > MAX_VALUES:
         raise TooManyValuesError(
-            f"it is nested too deeply, or holds over {MAX_LISTS:,} lists or {MAX_VALUES:,} values"
+            say("core.json_too_large", max_lists=f"{MAX_LISTS:,}", max_values=f"{MAX_VALUES:,}")
         )
     return json.loads(text, **options)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sensa_tray.messages import say
+
 _MAX_COMPARED_CHARACTERS = 48
 _MAX_COMPARED_CHOICES = 1000
 _MAX_LISTED_CHARACTERS = 2000
@@ -32,7 +34,7 @@ class FieldError(ValueError):
     """A key's value is wrong. `key` is relative to the table that is being checked."""
 
     def __init__(self, key: str, fault: str) -> None:
-        super().__init__(f"{key}: {fault}")
+        super().__init__(say("core.about", name=key, text=fault))
         self.key = key
         self.fault = fault
 
@@ -51,8 +53,15 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     short = [choice for choice in by_folded if len(choice) <= _MAX_COMPARED_CHARACTERS]
     typed = word[: 3 * _MAX_COMPARED_CHARACTERS].lower()
     if nearest := difflib.get_close_matches(typed, short[:_MAX_COMPARED_CHOICES], n=1):
-        return f'Did you mean "{by_folded[nearest[0]]}"?'
+        return say("core.did_you_mean", name=by_folded[nearest[0]])
     listed = ", ".join(by_folded.values())
     if len(listed) > _MAX_LISTED_CHARACTERS:
         listed = listed[:_MAX_LISTED_CHARACTERS] + ".."
-    return f"Choose from: {listed}." if by_folded else "None is defined."
+    return say("core.choose_from", names=listed) if by_folded else say("core.none_defined")
+
+
+def at_key(label: object, error: FieldError) -> BadInputError:
+    """A fault in the file that `label` names."""
+    return BadInputError(
+        say("core.at_key", label=label, key=error.key, fault=error.fault), error.key, error.fault
+    )

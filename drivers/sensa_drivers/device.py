@@ -13,6 +13,7 @@ from sensa_drivers.errors import DeviceError, Fault, StalledError, internal_erro
 from sensa_drivers.features import Description, Limits
 from sensa_drivers.latch import Latch
 from sensa_drivers.link import Link, LinkEvents
+from sensa_drivers.messages import say
 from sensa_drivers.planner import Planner, Stop, Values
 from sensa_drivers.poses import PoseGuard
 from sensa_drivers.retry import FIRST_DELAY_S, Backoff
@@ -253,10 +254,7 @@ class Device:
         if delay_s < math.inf:
             self._publish_state(State.RETRYING, error)
         else:
-            sentence = (
-                "It keeps dropping out, and each reconnection can move it. "
-                "Check its cable and power, then connect it again."
-            )
+            sentence = say("drivers.unstable")
             self._publish_state(State.FAILED, DeviceError(Fault.UNSTABLE, sentence))
 
     def _serve(self, description: Description, events: LinkEvents) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from sensa_drivers.errors import DeviceError, Fault
 from sensa_drivers.link import Found
+from sensa_drivers.messages import say
 from sensa_drivers.specs import Drivers, Spec
 
 OnFound = Callable[[Found], None]
@@ -33,7 +34,7 @@ def search_server(
     def report() -> None:
         for toy in server.view.toys.values():
             spec = str(Spec("buttplug", url, toy.identity))
-            on_found(Found(spec, toy.identity, "through Intiface", description=toy.description))
+            on_found(Found(spec, toy.identity, say("drivers.intiface.through"), description=toy.description))
 
     hold = Hold(report, wants_scan=lambda present: True)
     server.hold(hold)
@@ -46,8 +47,6 @@ def search_server(
     if view.error is not None:
         raise DeviceError(view.error.fault, str(view.error))
     if view.session is None and not cancelled.is_set():
-        raise DeviceError(
-            Fault.NO_SERVER, f"Intiface did not answer at {url}. Check that its server is running."
-        )
+        raise DeviceError(Fault.NO_SERVER, say("drivers.intiface.no_answer", url=url))
     if server.latch.is_closed:
         raise DeviceError(Fault.NOT_FOUND, NOT_SCANNING)

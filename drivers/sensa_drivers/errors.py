@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from sensa_drivers.messages import say
+
 
 class Fault(StrEnum):
     NOT_FOUND = "not_found"
@@ -29,11 +31,11 @@ class StalledError(DeviceError):
     """The device has fallen behind. Its link stays open, since reopening could restart it."""
 
     def __init__(self) -> None:
-        super().__init__(Fault.NOT_ANSWERING, "It has stopped answering. Check its power and connection.")
+        super().__init__(Fault.NOT_ANSWERING, say("drivers.stalled"))
 
 
 def internal_error() -> DeviceError:
-    return DeviceError(Fault.INTERNAL, "Its driver failed. Choose Resume to try it again.")
+    return DeviceError(Fault.INTERNAL, say("drivers.failed"))
 
 
 class SpecError(ValueError):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from sensa_drivers.errors import DeviceError
 from sensa_drivers.features import Description
 from sensa_drivers.latch import Latch
+from sensa_drivers.messages import say
 
 
 class Move(NamedTuple):
@@ -82,7 +83,7 @@ class LinkEvents:
 
     def stop_pressed(self) -> None:
         """A button on the device asks for an emergency stop."""
-        self.latch.set("the button on a device")
+        self.latch.set(say("drivers.by_button"))
 
     def battery(self, percent: int) -> None:
         self.battery_percent = min(100, max(0, percent))

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from urllib.parse import SplitResult, urlsplit
 
 from sensa_drivers.errors import SpecError
+from sensa_drivers.messages import say
 
 Options = Mapping[str, str]
 
@@ -13,8 +14,10 @@ _SWITCH_WORDS = {"on": True, "true": True, "1": True, "off": False, "false": Fal
 def check_known(options: Options, known: Collection[str]) -> None:
     for name in options:
         if name not in known:
-            choices = f"Choose from: {', '.join(known)}." if known else "It has none."
-            raise SpecError(f"{name!r} is not an option of this device. {choices}")
+            choices = (
+                say("drivers.choose_from", names=", ".join(known)) if known else say("drivers.no_options")
+            )
+            raise SpecError(say("drivers.no_such_option", name=f"{name!r}", hint=choices))
 
 
 def switch(options: Options, name: str, *, default: bool) -> bool:
@@ -23,7 +26,7 @@ def switch(options: Options, name: str, *, default: bool) -> bool:
     try:
         return _SWITCH_WORDS[options[name].lower()]
     except KeyError:
-        raise SpecError(f"The option {name} must be on or off, not {options[name]!r}.") from None
+        raise SpecError(say("drivers.bad_switch", name=name, value=f"{options[name]!r}")) from None
 
 
 def split_url(url: str, example: str) -> SplitResult:
@@ -33,5 +36,5 @@ def split_url(url: str, example: str) -> SplitResult:
     except ValueError:
         usable = False
     if not usable or any(character.isspace() for character in url) or "#" in url:
-        raise SpecError(f"{url!r} is not a usable address. Write it like {example}.")
+        raise SpecError(say("drivers.bad_address", url=f"{url!r}", example=example))
     return parts

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sensa_drivers.errors import SpecError
 from sensa_drivers.latch import Latch
 from sensa_drivers.link import Link
+from sensa_drivers.messages import say
 from sensa_drivers.options import Options, check_known, split_url
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 MAX_SPEC_LENGTH = 400
 DEFAULT_BUTTPLUG_PORT = 12345
-_EXAMPLES = "tcode:COM3, tcode:udp://HOST:8000, buttplug:ws://127.0.0.1:12345, ble:ADDRESS or virtual"
+_EXAMPLES = say("drivers.spec_examples")
 
 
 class Spec(NamedTuple):
@@ -45,7 +46,7 @@ def parse_spec(text: str) -> Spec:
     driver, address = driver.lower(), address.strip()
     known = driver == "virtual" or (address and driver in ("tcode", "buttplug", "ble"))
     if not known or len(text) > MAX_SPEC_LENGTH or not address.isprintable():
-        raise SpecError(f"{text[:80]!r} does not name a device. Write it like {_EXAMPLES}.")
+        raise SpecError(say("drivers.bad_spec", text=f"{text[:80]!r}", examples=_EXAMPLES))
     if driver == "buttplug":
         address, _, toy = address.partition("#")
         return Spec(driver, server_url(address), toy.strip())
@@ -58,7 +59,7 @@ def server_url(address: str) -> str:
     example = f"ws://127.0.0.1:{DEFAULT_BUTTPLUG_PORT}"
     url = split_url(address if "://" in address else f"ws://{address}", example)
     if url.scheme not in ("ws", "wss") or url.query:
-        raise SpecError(f"{address!r} is not a WebSocket address. Write it like {example}.")
+        raise SpecError(say("drivers.not_websocket", address=f"{address!r}", example=example))
     host = "127.0.0.1" if url.hostname == "localhost" else url.hostname or ""
     host = f"[{host}]" if ":" in host else host
     port = url.port or (443 if url.scheme == "wss" else DEFAULT_BUTTPLUG_PORT)

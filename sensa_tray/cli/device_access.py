@@ -13,6 +13,7 @@ from sensa_tray.config.home import Home
 from sensa_tray.control.commands import Command
 from sensa_tray.errors import SensaError
 from sensa_tray.features.devices.api import DeviceStatus, PairingStatus, left_running
+from sensa_tray.messages import as_english, say
 
 STOP_POLL_S = 0.05
 
@@ -60,7 +61,7 @@ class _Direct:
         threading.Thread(target=self._watch_saved_stop, name="saved-stop", daemon=True).start()
 
     def send(self, command: Command[Any]) -> Any:
-        return msgspec.to_builtins(self._commands.handlers()[type(command)](command))
+        return msgspec.to_builtins(self._commands.handlers()[type(command)](command), enc_hook=as_english)
 
     def overview(self) -> Overview:
         from sensa_tray.features.devices.report import device_statuses, pairing_status
@@ -92,7 +93,7 @@ class _Direct:
 
     def _fail(self, hook: threading.ExceptHookArgs) -> None:
         self._failure = hook.exc_value
-        self._roster.latch.set("an internal error")
+        self._roster.latch.set(say("control.internal_error"))
 
     def _watch_saved_stop(self) -> None:
         while not self._closed.wait(STOP_POLL_S):

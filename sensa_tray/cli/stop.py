@@ -8,11 +8,11 @@ from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
 from sensa_tray.control.client import Client, NoAnswerError, NotRunningError
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 
 _ANSWER_WAIT_S = 3.0
 # A program that is starting, or whose server is held up, still watches the saved stop.
 _SAVE_AFTER_S = 0.2
-_REASON = "a stop command"
 
 
 def stop_now() -> None:
@@ -20,7 +20,7 @@ def stop_now() -> None:
 
     def try_to_save() -> None:
         with contextlib.suppress(OSError):
-            SavedStop(home).save(_REASON)
+            SavedStop(home).save(say("control.stop_command"))
 
     timer = threading.Timer(_SAVE_AFTER_S, try_to_save)
     timer.start()
@@ -29,10 +29,7 @@ def stop_now() -> None:
     except SensaError as error:
         _save(home)
         if isinstance(error, NotRunningError):
-            raise SensaError(
-                "Sensa Tray is not running, or not ready to answer. "
-                "The stop is saved, and holds until you resume."
-            ) from error
+            raise SensaError(say("cli.stop_saved_not_running")) from error
         echo("The stop is saved, but it was not confirmed.", error=True)
         raise NoAnswerError from error
     finally:
@@ -43,9 +40,6 @@ def stop_now() -> None:
 
 def _save(home: Home) -> None:
     try:
-        SavedStop(home).save(_REASON)
+        SavedStop(home).save(say("control.stop_command"))
     except OSError as error:
-        raise SensaError(
-            f"Sensa Tray does not answer, and the stop could not be saved ({error.strerror}). "
-            "Switch your devices off."
-        ) from error
+        raise SensaError(say("cli.stop_not_saved", cause=error.strerror)) from error

@@ -11,6 +11,7 @@ from sensa_tray.cli.console import echo
 from sensa_tray.config.home import Home
 from sensa_tray.control.client import Client, NotRunningError
 from sensa_tray.control.commands import Command
+from sensa_tray.messages import as_english
 
 __all__ = ["echo", "echo_json", "is_running", "json_option", "send", "status"]
 
@@ -19,7 +20,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 
 def send(command: Command[Any]) -> Any:
     """The result comes as plain JSON values."""
-    return Client(Home()).send(msgspec.json.encode(command.asked_at(LAUNCHED_S)))
+    return Client(Home()).send(msgspec.json.encode(command.asked_at(LAUNCHED_S), enc_hook=as_english))
 
 
 def status() -> dict[str, Any]:
@@ -36,4 +37,4 @@ def is_running() -> bool:
 
 def echo_json(value: object) -> None:
     # Escaped to ASCII, which every console and pipe carries unchanged.
-    print(json.dumps(msgspec.to_builtins(value)), flush=True)
+    print(json.dumps(msgspec.to_builtins(value, enc_hook=as_english)), flush=True)

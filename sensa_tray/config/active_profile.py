@@ -11,6 +11,7 @@ from sensa_tray.config.library import OwnProfileMissingError, ProfileLibrary
 from sensa_tray.config.profile import LoadedProfile, Profile
 from sensa_tray.config.profile_ends import ends_in_a_new_mapping
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 from sensa_tray.motion.plan import Plan
 
 # How long a file that ends in a new mapping must stay the same, in case the rest is still being written.
@@ -113,7 +114,7 @@ class ActiveProfile:
         try:
             loaded = self._load_whole(self.choice)
         except BadInputError as error:
-            self.problem = f"{error} The last good version goes on." if self.current.text else str(error)
+            self.problem = say("config.last_good_version", error=error) if self.current.text else str(error)
             return
         if loaded.text != self.current.text:
             self._waiting = loaded

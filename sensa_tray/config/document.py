@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from sensa_tray.config.schema import convert, folded
 from sensa_tray.config.toml_scan import MAX_DEPTH, scan
-from sensa_tray.errors import BadInputError, FieldError
+from sensa_tray.errors import BadInputError, FieldError, at_key
+from sensa_tray.messages import say
 
 T = TypeVar("T")
 
@@ -27,7 +28,9 @@ def tables_of(text: str, label: str) -> dict[str, Any]:
     try:
         return tomllib.loads(scan(text, label).text)
     except ValueError as error:
-        raise BadInputError(f"{label}: {str(error)[-300:]}. {_syntax_hint(text)}") from error
+        raise BadInputError(
+            say("core.failed", label=label, error=str(error)[-300:], hint=_syntax_hint(text))
+        ) from error
 
 
 def parse(text: str, target: type[T], newest_format: int, label: str) -> T:
@@ -37,35 +40,31 @@ def parse(text: str, target: type[T], newest_format: int, label: str) -> T:
     written = next((value for name, value in raw.items() if folded(name) == "format"), None)
     if isinstance(written, int | float) and written > newest_format:
         raise BadInputError(
-            f"{label}: format {written} is from a newer Sensa Tray; this one reads up to format "
-            f"{newest_format}. Update the program. The file is left as it is.",
+            say("config.newer_format", label=label, written=written, newest=newest_format),
             "format",
         )
     try:
         return convert(raw, target)
     except FieldError as error:
-        raise BadInputError(f"{label}: {error.key}: {error.fault}", error.key) from error
+        raise at_key(label, error) from error
 
 
 def edited(text: str, changes: Mapping[KeyPath, object]) -> str:
     """The text with these values set. None removes a key; the position after a list's last appends."""
     import tomlkit
 
-    scanned = scan(text, "The file")
+    scanned = scan(text, say("config.the_file"))
     if scanned.dotted_keys > MAX_EDITED_DOTTED_KEYS:
-        raise BadInputError(
-            f"A file with over {MAX_EDITED_DOTTED_KEYS} dotted keys cannot be changed for you. "
-            "Edit it as text, or write its tables with [headers]."
-        )
+        raise BadInputError(say("config.too_many_dotted_keys", limit=MAX_EDITED_DOTTED_KEYS))
     if len(changes) > MAX_CHANGES or any(len(path) > MAX_DEPTH for path in changes):
-        raise BadInputError(f"Change at most {MAX_CHANGES:,} keys at once, each of up to {MAX_DEPTH} parts.")
+        raise BadInputError(say("config.too_many_changes", keys=f"{MAX_CHANGES:,}", parts=MAX_DEPTH))
     document = tomlkit.parse(scanned.text)
     for path, value in changes.items():
         try:
             _set(document, path, value)
         except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
             key = ".".join(map(str, path))
-            raise BadInputError(f"{key} cannot take that value. Check the key and the value.", key) from error
+            raise BadInputError(say("config.value_refused", key=key), key) from error
     return tomlkit.dumps(document)
 
 
@@ -94,9 +93,9 @@ def _set(table: Any, path: KeyPath, value: object, user_named: bool = False) -> 
 
 def _syntax_hint(text: str) -> str:
     if re.search("=[ \t[]*[\u201c\u201d\u2018\u2019]", text):
-        return 'Use straight quotes ("), not curly ones.'
+        return say("config.hint.quotes")
     if re.search(r"=\s*\d+,\d", text):
-        return "Write decimals with a point, as in 0.5."
+        return say("config.hint.decimal")
     if re.search("[\u00a0\u3000\u200b]", text):
-        return "The file holds an unusual space character; type that line again."
-    return 'Each line is key = value, with text in "quotes" and decimals written as 0.5.'
+        return say("config.hint.space")
+    return say("config.hint.syntax")

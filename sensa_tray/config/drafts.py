@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field
 from sensa_tray.config.profile import MAX_MAPPINGS, MAX_SIGNALS, Profile
 from sensa_tray.config.schema import convert
 from sensa_tray.errors import BadInputError, FieldError
+from sensa_tray.messages import say
 
 Values = dict[str, Any]
 
@@ -46,7 +47,7 @@ def profile_of(draft: Draft) -> Profile:
     signals: dict[str, Values] = {}
     for signal in draft.signals:
         if signal.name in signals or not signal.name.strip():
-            raise BadInputError("Each signal needs a name of its own.", f"signals.{signal.name}")
+            raise BadInputError(say("config.signal_names_differ"), f"signals.{signal.name}")
         signals[signal.name] = signal.values
     tables = {"signals": signals, "mappings": [mapping.values for mapping in draft.mappings]}
     try:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.messages import say
 
 MAX_FILE_BYTES = 1_000_000
 LOCK_TIMEOUT_S = 30.0
@@ -32,15 +33,15 @@ def read_text(path: Path, max_bytes: int = MAX_FILE_BYTES) -> str:
             data = file.read(max_bytes + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
-        raise BadInputError(f"{path} cannot be read: {cause}. Check its name and place.") from error
+        raise BadInputError(say("config.unreadable", path=path, cause=cause)) from error
     if len(data) > max_bytes:
-        raise BadInputError(f"{path} is over the limit of {max_bytes:,} bytes. Is it the right file?")
+        raise BadInputError(say("config.too_large", path=path, max_bytes=f"{max_bytes:,}"))
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         # Guessing a code page would silently change parameter names.
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadInputError(f"{path}: line {line} is not UTF-8 text. Save the file as UTF-8.") from error
+        raise BadInputError(say("config.not_utf8", path=path, line=line)) from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -58,7 +59,7 @@ def locked(path: Path) -> Iterator[None]:
         lock = filelock.FileLock(path.with_name(f".{path.name}.lock"), is_singleton=True)
         lock.acquire(timeout=LOCK_TIMEOUT_S)
     except filelock.Timeout as error:
-        raise SensaError(f"{path} is being saved by another command. Try again in a moment.") from error
+        raise SensaError(say("config.being_saved", path=path)) from error
     except OSError as error:
         raise _not_saved(path, error) from error
     try:
@@ -80,10 +81,7 @@ def save_text(path: Path, text: str, *, backup: bool = True) -> None:
 
 
 def _not_saved(path: Path, error: OSError) -> SensaError:
-    return SensaError(
-        f"{path} could not be saved: {error.strerror}. It is unchanged. "
-        "Free some disk space, or check that the folder is writable."
-    )
+    return SensaError(say("config.not_saved", path=path, cause=error.strerror))
 
 
 def _replace(path: Path, data: bytes) -> None:

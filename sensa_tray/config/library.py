@@ -12,6 +12,7 @@ from sensa_tray.config.known_profiles import KnownProfiles
 from sensa_tray.config.profile import LoadedProfile, load_profile, parse_profile
 from sensa_tray.config.profile_ends import is_start_of, lost_its_end
 from sensa_tray.errors import BadInputError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.plain_text import printable
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -65,7 +66,7 @@ class ProfileLibrary:
             if os.path.isfile(path) or (is_path and not _DEVICE_NAME.match(path.name)):  # noqa: PTH113
                 return path.absolute()
         shown = name_or_file[:_MAX_NAME_LENGTH]
-        raise BadInputError(f'There is no profile "{shown}". {suggestion(shown, paths)}')
+        raise BadInputError(say("config.no_profile", name=shown, hint=suggestion(shown, paths)))
 
     def require_offered(self, choice: str) -> None:
         """For a choice sent to the program: a name, or a file that the user has named on this computer."""
@@ -76,11 +77,8 @@ class ProfileLibrary:
             return
         shown = choice[:_MAX_NAME_LENGTH]
         if path.name != choice:
-            raise BadInputError(
-                f'"{shown}" cannot be read from here. Choose a profile by its name, or run: '
-                "sensa profile use FILE"
-            )
-        raise BadInputError(f'There is no profile "{shown}". {suggestion(shown, paths)}')
+            raise BadInputError(say("config.path_refused", name=shown))
+        raise BadInputError(say("config.no_profile", name=shown, hint=suggestion(shown, paths)))
 
     def choice_for(self, path: Path) -> str:
         """What `find` turns back into this path, from any folder."""
@@ -95,15 +93,9 @@ class ProfileLibrary:
         if loaded.path.parent == BUILT_IN:
             own = self.user_path(loaded.name)
             if self.known.text(own) is not None:
-                raise OwnProfileMissingError(
-                    f"{own} is missing, and the built-in profile may be stronger. Put your file back, or "
-                    f"choose {loaded.name} again to use the built-in one."
-                )
+                raise OwnProfileMissingError(say("config.own_profile_missing", path=own, name=loaded.name))
         elif lost_its_end(self.known.text(loaded.path) or "", loaded):
-            raise BadInputError(
-                f"{loaded.path} ends earlier than it did, so it may be cut short and stronger. Restore its "
-                f"end, or choose {loaded.name} again to use it as it is."
-            )
+            raise BadInputError(say("config.profile_cut_short", path=loaded.path, name=loaded.name))
         return loaded
 
     def accept(self, loaded: LoadedProfile) -> None:
@@ -137,8 +129,7 @@ class ProfileLibrary:
         unusable = _UNUSABLE_NAME.search(name) or _DEVICE_NAME.match(name) or printable(name) != name
         if not name or len(name) > _MAX_NAME_LENGTH or unusable:
             raise BadInputError(
-                f'"{name[:_MAX_NAME_LENGTH]}" cannot name a profile. Use up to {_MAX_NAME_LENGTH} letters, '
-                "digits, spaces and dashes.",
+                say("config.bad_profile_name", name=name[:_MAX_NAME_LENGTH], limit=_MAX_NAME_LENGTH),
                 "name",
             )
         return self.folder / f"{name}.toml"

@@ -7,7 +7,8 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from sensa_tray.config import document, files
-from sensa_tray.errors import BadInputError, FieldError
+from sensa_tray.errors import BadInputError, FieldError, at_key
+from sensa_tray.messages import say
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.plan import Plan
 from sensa_tray.signals.kinds import AnySignalSpec
@@ -27,7 +28,9 @@ class Profile(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if len(self.signals) > MAX_SIGNALS:
-            raise FieldError("signals", f"there are {len(self.signals)}; the limit is {MAX_SIGNALS}.")
+            raise FieldError(
+                "signals", say("config.too_many_signals", count=len(self.signals), limit=MAX_SIGNALS)
+            )
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,12 @@ class LoadedProfile:
 def parse_profile(text: str, path: Path) -> LoadedProfile:
     """Raises BadInputError, naming the file, the key and the fault."""
     if not text.strip():
-        raise BadInputError(f"{path} is empty. A profile starts with: format = {PROFILE_FORMAT}")
+        raise BadInputError(say("config.profile_empty", path=path, format=PROFILE_FORMAT))
     profile = document.parse(text, Profile, PROFILE_FORMAT, str(path))
     try:
         plan = Plan(profile.signals, profile.mappings, profile.allow_spatial)
     except FieldError as error:
-        raise BadInputError(f"{path}: {error.key}: {error.fault}", error.key) from error
+        raise at_key(path, error) from error
     return LoadedProfile(path.stem, path, text, profile, plan)
 
 

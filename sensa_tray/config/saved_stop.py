@@ -9,8 +9,7 @@ import time
 from pathlib import Path
 
 from sensa_tray.config.home import Home
-
-_UNKNOWN_REASON = "the saved stop could not be read"
+from sensa_tray.messages import code_of, constant_or, say
 
 
 class SavedStop:
@@ -22,12 +21,14 @@ class SavedStop:
         """Why output was stopped, or None if it was not."""
         try:
             with self._latch.open(encoding="utf-8") as file:
-                reason = file.readline(200).strip()
+                reason, code = (file.readline(201).strip() for _ in range(2))
         except FileNotFoundError:
             return None
         except (OSError, ValueError):
-            return _UNKNOWN_REASON
-        return reason if reason and reason.isprintable() else _UNKNOWN_REASON
+            return say("control.stop_unreadable")
+        return (
+            constant_or(code, reason) if reason and reason.isprintable() else say("control.stop_unreadable")
+        )
 
     def stamp(self) -> object:
         """Differs after each save. None if output was not stopped."""
@@ -53,7 +54,7 @@ class SavedStop:
             self._latch.touch()
         # Written in place, into the space that the spare already holds.
         with contextlib.suppress(OSError), self._latch.open("r+", encoding="utf-8") as file:
-            file.write(reason + "\n")
+            file.write(f"{reason}\n{code_of(reason)}\n")
             file.truncate()
 
     def clear(self) -> object:

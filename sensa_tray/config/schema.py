@@ -8,23 +8,24 @@ from typing import Any, TypeVar, cast
 from msgspec import inspect
 
 from sensa_tray.errors import FieldError, suggestion
+from sensa_tray.messages import say
 
 T = TypeVar("T")
 
 _type_info: Callable[[Any], inspect.Type] = functools.cache(inspect.type_info)
 
 _SHAPES: dict[type[inspect.Type], tuple[tuple[type, ...], str]] = {
-    inspect.BoolType: ((bool,), "true or false"),
-    inspect.IntType: ((int, float), "a whole number"),
-    inspect.FloatType: ((int, float), "a number"),
-    inspect.StrType: ((str,), "text in quotes"),
-    inspect.LiteralType: ((str,), "a keyword in quotes"),
-    inspect.ListType: ((list, tuple), "a list in [ ]"),
-    inspect.VarTupleType: ((list, tuple), "a list in [ ]"),
-    inspect.TupleType: ((list, tuple), "a list in [ ]"),
-    inspect.DictType: ((dict,), "a table"),
-    inspect.StructType: ((dict,), "a table"),
-    inspect.NoneType: ((type(None),), "nothing"),
+    inspect.BoolType: ((bool,), say("config.shape.bool")),
+    inspect.IntType: ((int, float), say("config.shape.whole")),
+    inspect.FloatType: ((int, float), say("config.shape.number")),
+    inspect.StrType: ((str,), say("config.shape.text")),
+    inspect.LiteralType: ((str,), say("config.shape.keyword")),
+    inspect.ListType: ((list, tuple), say("config.shape.list")),
+    inspect.VarTupleType: ((list, tuple), say("config.shape.list")),
+    inspect.TupleType: ((list, tuple), say("config.shape.list")),
+    inspect.DictType: ((dict,), say("config.shape.table")),
+    inspect.StructType: ((dict,), say("config.shape.table")),
+    inspect.NoneType: ((type(None),), say("config.shape.nothing")),
 }
 
 
@@ -46,7 +47,10 @@ def _convert(raw: Any, kind: inspect.Type, key: str) -> Any:
     fitting = [option for option in options if type(raw) in _SHAPES[type(option)][0]]
     if not fitting:
         wanted = dict.fromkeys(_SHAPES[type(o)][1] for o in options if not isinstance(o, inspect.NoneType))
-        raise FieldError(key, f"must be {' or '.join(wanted)}, not {_shown(raw)}.")
+        either = functools.reduce(
+            lambda first, second: say("core.either", first=first, second=second), wanted
+        )
+        raise FieldError(key, say("config.wrong_shape", wanted=either, value=_shown(raw)))
     match fitting[0]:
         case inspect.StructType():
             return _struct(raw, cast(list[inspect.StructType], fitting), key)
@@ -60,14 +64,14 @@ def _convert(raw: Any, kind: inspect.Type, key: str) -> Any:
             return {name: _convert(item, value_type, _join(key, name)) for name, item in raw.items()}
         case inspect.TupleType(item_types=item_types):
             if len(raw) != len(item_types):
-                raise FieldError(key, f"must hold {len(item_types)} values, not {len(raw)}.")
+                raise FieldError(key, say("config.wrong_count", wanted=len(item_types), count=len(raw)))
             return tuple(_convert(item, item_types[i], f"{key}[{i + 1}]") for i, item in enumerate(raw))
         case inspect.ListType() | inspect.VarTupleType() as sequence:
-            _check_length(raw, sequence, key, "values")
+            _check_length(raw, sequence, key, say("config.unit.values"))
             items = [_convert(item, sequence.item_type, f"{key}[{i + 1}]") for i, item in enumerate(raw)]
             return items if isinstance(sequence, inspect.ListType) else tuple(items)
         case inspect.StrType() as text:
-            _check_length(raw, text, key, "characters")
+            _check_length(raw, text, key, say("config.unit.characters"))
     return raw
 
 
@@ -78,7 +82,7 @@ def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) ->
         spelt = next((name for name in given if folded(name) == kind.tag_field), None)
         tag_key = _join(key, kind.tag_field)
         if spelt is None:
-            raise FieldError(tag_key, f"is missing. Choose from: {', '.join(by_tag)}.")
+            raise FieldError(tag_key, say("config.missing_choice", names=", ".join(by_tag)))
         kind = by_tag[_keyword(str(given.pop(spelt)), list(by_tag), tag_key)]
     fields = {folded(field.encode_name): field for field in kind.fields}
     values = {}
@@ -86,13 +90,13 @@ def _struct(raw: dict[str, Any], options: list[inspect.StructType], key: str) ->
         field = fields.get(folded(name))
         if field is None:
             known = (field.encode_name for field in kind.fields)
-            raise FieldError(_join(key, name[:200]), f"is not a known key. {suggestion(name, known)}")
+            raise FieldError(_join(key, name[:200]), say("config.unknown_key", hint=suggestion(name, known)))
         if field.name in values:
-            raise FieldError(_join(key, name), "is given twice. Remove one.")
+            raise FieldError(_join(key, name), say("config.given_twice"))
         values[field.name] = _convert(item, field.type, _join(key, field.encode_name))
     for field in kind.fields:
         if field.required and field.name not in values:
-            raise FieldError(_join(key, field.encode_name), "is missing. Add it.")
+            raise FieldError(_join(key, field.encode_name), say("config.missing"))
     try:
         return kind.cls(**values)
     except FieldError as error:
@@ -104,30 +108,32 @@ def _keyword(word: str, choices: list[str], key: str) -> str:
     for choice in choices:
         if folded(choice) == wanted:
             return choice
-    raise FieldError(key, f"{_shown(word)} is not known. {suggestion(word, choices)}")
+    raise FieldError(key, say("config.unknown_word", word=_shown(word), hint=suggestion(word, choices)))
 
 
 def _number(raw: float, kind: inspect.IntType | inspect.FloatType, key: str) -> float:
     if abs(raw) > 1e300 or math.isnan(raw):
-        raise FieldError(key, "must be a finite number.")
+        raise FieldError(key, say("config.not_finite"))
     if isinstance(kind, inspect.IntType) and raw != int(raw):
-        raise FieldError(key, f"must be a whole number, not {raw}.")
+        raise FieldError(key, say("config.not_whole", value=raw))
     if kind.ge is not None and raw < kind.ge:
-        raise FieldError(key, f"must be at least {kind.ge:g}, not {raw:g}.")
+        raise FieldError(key, say("config.at_least", limit=f"{kind.ge:g}", value=f"{raw:g}"))
     if kind.gt is not None and raw <= kind.gt:
-        raise FieldError(key, f"must be above {kind.gt:g}, not {raw:g}.")
+        raise FieldError(key, say("config.above", limit=f"{kind.gt:g}", value=f"{raw:g}"))
     if kind.le is not None and raw > kind.le:
-        raise FieldError(key, f"must be at most {kind.le:g}, not {raw:g}.")
+        raise FieldError(key, say("config.at_most", limit=f"{kind.le:g}", value=f"{raw:g}"))
     if kind.lt is not None and raw >= kind.lt:
-        raise FieldError(key, f"must be below {kind.lt:g}, not {raw:g}.")
+        raise FieldError(key, say("config.below", limit=f"{kind.lt:g}", value=f"{raw:g}"))
     return int(raw) if isinstance(kind, inspect.IntType) else float(raw)
 
 
 def _check_length(raw: Any, kind: inspect.CollectionType | inspect.StrType, key: str, unit: str) -> None:
     if kind.min_length and len(raw) < kind.min_length:
-        raise FieldError(key, f"needs at least {kind.min_length} {unit}." if raw else "must not be empty.")
+        raise FieldError(
+            key, say("config.too_few", limit=kind.min_length, unit=unit) if raw else say("config.empty")
+        )
     if kind.max_length is not None and len(raw) > kind.max_length:
-        raise FieldError(key, f"holds {len(raw)} {unit}; the limit is {kind.max_length}.")
+        raise FieldError(key, say("config.too_many", count=len(raw), unit=unit, limit=kind.max_length))
 
 
 def _bare(kind: inspect.Type) -> inspect.Type:
@@ -140,5 +146,5 @@ def _join(key: str, name: str) -> str:
 
 def _shown(raw: object) -> str:
     if isinstance(raw, dict | list | tuple):
-        return "a table" if isinstance(raw, dict) else "a list"
+        return say("config.shape.table") if isinstance(raw, dict) else say("config.shape.any_list")
     return f'"{raw[:60]}"' if isinstance(raw, str) else str(raw).lower()[:60]

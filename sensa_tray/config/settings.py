@@ -16,6 +16,7 @@ from sensa_tray.config.outside_edits import lacks_the_end, review
 from sensa_tray.config.settings_schema import SETTINGS_FORMAT, Settings
 from sensa_tray.config.tables import Edit, MayWiden
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.messages import say
 
 # A file that has not changed for this long is taken to be written.
 SETTLE_S = 2.0
@@ -82,18 +83,11 @@ class SettingsFile:
     def held_back(self) -> str:
         """What waits and how to go on, or nothing."""
         if self.is_cut_short:
-            return (
-                f"The end of {self.path} is missing, so the earlier limits stay. If you removed it, run: "
-                "sensa settings confirm. If not, choose Devices, Restore the settings, or run: "
-                "sensa settings restore"
-            )
+            return say("config.settings_cut_short", path=self.path)
         if not self.waiting:
             return ""
         keys = " ".join(", ".join(self.waiting[:8]).split())
-        return (
-            f"An edit of the settings that could allow more waits until output has rested: {keys}. To apply "
-            "it now, choose Devices, Apply the edited settings, or run: sensa settings confirm"
-        )
+        return say("config.settings_waiting", keys=keys)
 
     def require(self) -> Settings:
         """For commands that would do harm with defaults in place of the user's file."""
@@ -139,9 +133,7 @@ class SettingsFile:
         """Put the file in force as it is. With no file, or an empty one, start afresh."""
         with self.exclusive():
             if revision and revision != self.revision:
-                raise BadInputError(
-                    "The settings file has changed again. Look at the change, then confirm it."
-                )
+                raise BadInputError(say("config.settings_changed_again"))
             if self._text.strip() or self._text_is_unreadable:
                 self.require()
             if self.problem or self._is_cut:
@@ -158,7 +150,7 @@ class SettingsFile:
         """Put back the last whole file. What it replaces is kept, unless that is nothing."""
         with self.exclusive():
             if not self.can_restore:
-                raise BadInputError("There is no earlier whole version of the settings to put back.")
+                raise BadInputError(say("config.nothing_to_restore"))
             has_content = bool(self._text.strip()) or self._text_is_unreadable
             self._save(self._whole_text, self._allowed, backup=has_content)
 
@@ -186,21 +178,17 @@ class SettingsFile:
             self._text = text if text.strip() else _NEW_FILE
             self._in_file, self.problem = self._parse(self._text), ""
         except BadInputError as error:
-            self.problem = str(error) + (f" An earlier version is in {backup}." if backup.exists() else "")
+            self.problem = (
+                say("config.earlier_version", text=error, path=backup) if backup.exists() else str(error)
+            )
             return
         # What another of this program's processes saved is whole, whatever it removed.
         self._is_cut = self._text != copied_text and lacks_the_end(self._whole_text, self._text)
 
     def _absence(self) -> str:
         if not self._whole_text:
-            return (
-                f"{self.path} is missing or empty. Put it back or, to start afresh, run: "
-                "sensa settings confirm."
-            )
-        return (
-            f"{self.path} is missing or empty. Choose Devices, Restore the settings, or run: "
-            "sensa settings restore. To start afresh, run: sensa settings confirm."
-        )
+            return say("config.settings_missing", path=self.path)
+        return say("config.settings_missing_restorable", path=self.path)
 
     def _follow(self, in_file: Settings) -> None:
         settled = self.is_settled

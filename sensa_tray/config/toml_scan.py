@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 
 MAX_DEPTH = 16
 MAX_TABLES = 50_000
@@ -51,16 +52,19 @@ def scan(text: str, label: str) -> Scanned:
             copied = token.end()
         elif len(word) > MAX_NUMBER_CHARACTERS and mark in "0123456789+-":
             raise BadInputError(
-                f"{label}: line {_line(text, token)} has a number over {MAX_NUMBER_CHARACTERS:,} characters "
-                "long. Shorten it."
+                say(
+                    "config.number_too_long",
+                    label=label,
+                    line=_line(text, token),
+                    limit=f"{MAX_NUMBER_CHARACTERS:,}",
+                )
             )
         if depth > MAX_DEPTH or dots >= MAX_DEPTH:
             raise BadInputError(
-                f"{label}: line {_line(text, token)}: lists, tables or dotted keys are nested too deeply. "
-                f"The limit is {MAX_DEPTH}."
+                say("config.nested_too_deeply", label=label, line=_line(text, token), limit=MAX_DEPTH)
             )
         if tables > MAX_TABLES:
-            raise BadInputError(f"{label} has over {MAX_TABLES:,} tables. Is it the right file?")
+            raise BadInputError(say("config.too_many_tables", label=label, limit=f"{MAX_TABLES:,}"))
         before = mark
     return Scanned("".join(pieces) + text[copied:], dotted_keys)
 

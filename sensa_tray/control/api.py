@@ -14,10 +14,12 @@ from aiohttp.typedefs import Handler
 from sensa_tray.control.commands import Command, Start
 from sensa_tray.control.controller import Controller
 from sensa_tray.errors import BadInputError, SensaError, suggestion
+from sensa_tray.messages import as_data, as_english, say
 
 MAX_REQUEST_BYTES = 2_000_000
 # Files that are the same for everyone and hold no data, so they need no token.
 STATIC_PREFIX = "/static/"
+_WORDED_FIELDS = ("summary", "stop_reason", "paused", "reasons", "problems", "notices")
 _WORKERS = {"stop": 64, "start": 8, "status": 4, "other": 8}
 
 
@@ -31,22 +33,26 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
         host = request.headers.get("Host", "")
         # Any page in the user's browser can send here, by address or by a name that it has pointed at us.
         if host not in hosts or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
-            return _json({"error": "Requests from other sites are refused."}, 403)
+            return _refusal(request, say("control.foreign_request"), 403)
         given = request.headers.get("Authorization", "").removeprefix("Bearer ") or request.query.get("token")
         known = hmac.compare_digest((given or "").encode(errors="replace"), token.encode())
         if not known and not request.path.startswith(STATIC_PREFIX):
-            return _json({"error": "The token is missing or from another run. Run: sensa workbench"}, 401)
+            return _refusal(request, say("control.wrong_token"), 401)
         try:
             return await handler(request)
         except BadInputError as error:
-            return _json({"error": str(error), "key": error.key}, 400)
+            return _refusal(request, str(error), 400, key=error.key, fault=error.fault)
         except SensaError as error:
-            return _json({"error": str(error)}, 409)
+            return _refusal(request, str(error), 409)
         except web.HTTPRequestEntityTooLarge:
-            return _json({"error": f"The request is over the limit of {MAX_REQUEST_BYTES:,} bytes."}, 413)
+            return _refusal(request, say("control.request_too_large", limit=f"{MAX_REQUEST_BYTES:,}"), 413)
 
     async def status(request: web.Request) -> web.Response:
-        return _json(await asyncio.wrap_future(pools["status"].submit(controller.snapshot)))
+        snapshot = await asyncio.wrap_future(pools["status"].submit(controller.snapshot))
+        if _wants_data(request):
+            return _json(request, snapshot)
+        codes = {name: _as_data(getattr(snapshot, name)) for name in _WORDED_FIELDS}
+        return _json(request, {**msgspec.structs.asdict(snapshot), "messages": codes})
 
     async def command(request: web.Request) -> web.Response:
         asked_s, arrived_s = controller.moment_s(), time.perf_counter()
@@ -54,7 +60,7 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
         if isinstance(decoded, Start) and decoded.seen is not None:
             decoded.seen = min(decoded.seen, arrived_s)
         result = await asyncio.wrap_future(pools[decoded.lane].submit(controller.send, decoded))
-        return _json({"result": result})
+        return _json(request, {"result": result})
 
     async def end_workers(app: web.Application) -> None:
         for pool in pools.values():
@@ -71,10 +77,12 @@ def decode_command(body: bytes) -> Command[Any]:
     try:
         name = str(msgspec.json.decode(body, type=dict[str, Any]).get("command"))
         if name not in kinds:
-            raise BadInputError(f'There is no command "{name[:60]}". {suggestion(name[:60], kinds)}')
+            raise BadInputError(
+                say("control.no_such_command", name=name[:60], hint=suggestion(name[:60], kinds))
+            )
         return cast(Command[Any], msgspec.json.decode(body, type=kinds[name]))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
-        raise BadInputError(f'Not a command: {error}. Send JSON such as {{"command": "stop"}}.') from error
+        raise BadInputError(say("control.not_a_command", error=error)) from error
 
 
 def _kinds_of(base: type[Command[Any]]) -> Iterator[type[Command[Any]]]:
@@ -83,9 +91,23 @@ def _kinds_of(base: type[Command[Any]]) -> Iterator[type[Command[Any]]]:
         yield from _kinds_of(kind)
 
 
-def _json(body: object, status: int = 200) -> web.Response:
+def _wants_data(request: web.Request) -> bool:
+    """The page words every message itself."""
+    return request.query.get("messages") == "data"
+
+
+def _as_data(value: object) -> object:
+    return msgspec.to_builtins(value, enc_hook=as_data)
+
+
+def _refusal(request: web.Request, text: str, status: int, **more: str) -> web.Response:
+    coded = {} if _wants_data(request) else {"message": _as_data(text)}
+    return _json(request, {"error": text, **coded, **more}, status)
+
+
+def _json(request: web.Request, body: object, status: int = 200) -> web.Response:
     return web.Response(
-        body=msgspec.json.encode(body),
+        body=msgspec.json.encode(body, enc_hook=as_data if _wants_data(request) else as_english),
         status=status,
         content_type="application/json",
         headers={"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"},

@@ -6,6 +6,7 @@ from functools import partial
 from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.checks import Check, Stage, in_order
 from sensa_tray.control.snapshot import Snapshot
+from sensa_tray.messages import say
 
 _permission = partial(Check, Stage.PERMISSION)
 _hotkey = partial(Check, Stage.DESKTOP, "hotkey")
@@ -25,37 +26,37 @@ def assess(snapshot: Snapshot, reported: Iterable[Check]) -> None:
     elif snapshot.problems:
         snapshot.state, snapshot.summary = "problem", snapshot.problems[0]
     elif snapshot.paused:
-        snapshot.state, snapshot.summary = "waiting", f"Paused: {snapshot.paused[0]}."
+        snapshot.state, snapshot.summary = "waiting", say("control.paused", reason=snapshot.paused[0])
     elif snapshot.hearing:
-        snapshot.state, snapshot.summary = "running", f"Running with the profile {snapshot.profile}."
+        snapshot.state, snapshot.summary = "running", say("control.running", profile=snapshot.profile)
     else:
-        snapshot.state, snapshot.summary = "waiting", "Waiting for VRChat."
+        snapshot.state, snapshot.summary = "waiting", say("control.waiting")
 
 
 def _stop_message(snapshot: Snapshot) -> str:
-    return f"Stopped by {snapshot.stop_reason}. Choose Resume, or run: sensa resume"
+    return say("control.stopped", reason=snapshot.stop_reason)
 
 
 def _permissions(snapshot: Snapshot) -> list[Check]:
     if snapshot.stopped:
         return [_permission("latch", "broken", _stop_message(snapshot))]
-    found = [_permission("latch", "ok", "The emergency stop is off.")]
-    found += [_permission("pause", "waiting", f"Output is paused, because {why}.") for why in snapshot.paused]
+    found = [_permission("latch", "ok", say("control.not_stopped"))]
+    found += [
+        _permission("pause", "waiting", say("control.paused_because", reason=why)) for why in snapshot.paused
+    ]
     if not snapshot.intensity:
-        found.append(
-            _permission("intensity", "waiting", "The master intensity is 0. Raise it in your avatar's menu.")
-        )
+        found.append(_permission("intensity", "waiting", say("control.no_intensity")))
     if snapshot.spatial_used and snapshot.spatial_active:
-        found.append(_permission("activation", "ok", "Spatial input is active."))
+        found.append(_permission("activation", "ok", say("control.activated")))
     elif snapshot.spatial_used:
-        text = "Spatial input is not activated. Choose Activate spatial input, or run: sensa activate"
+        text = say("control.not_activated")
         found.append(_permission("activation", "broken" if snapshot.hearing else "waiting", text))
     return found
 
 
 def _stop_key(snapshot: Snapshot) -> Check:
     if snapshot.no_display:
-        return _hotkey("unknown", "There is no display, and so no stop key. To stop, run: sensa stop")
+        return _hotkey("unknown", say("control.no_display"))
     if DESKTOP.of(snapshot.settings).hotkey.strip().lower() == "none":
-        return _hotkey("unknown", "The stop key is off. Bind a key of the system's to: sensa stop")
-    return _hotkey("ok", "No fault is reported for the stop key.")
+        return _hotkey("unknown", say("control.stop_key_off"))
+    return _hotkey("ok", say("control.stop_key_ok"))

@@ -7,18 +7,19 @@ from typing import Any
 
 from sensa_tray.config.home import Home
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.messages import say
 
 LOOPBACK = "127.0.0.1"
 
 
 class NotRunningError(SensaError):
     def __init__(self) -> None:
-        super().__init__("Sensa Tray is not running. To start it, run: sensa")
+        super().__init__(say("control.not_running"))
 
 
 class NoAnswerError(SensaError):
     def __init__(self) -> None:
-        super().__init__("Sensa Tray does not answer. Switch your devices off, then end its process.")
+        super().__init__(say("control.no_answer"))
 
 
 def address_file(home: Home) -> Path:

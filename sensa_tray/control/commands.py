@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 from msgspec import Meta, Struct, structs
 
 from sensa_tray.control.checks import Check
+from sensa_tray.messages import constant_or
 
 Result = TypeVar("Result")
 # Made up by a page, so that two pages do not share the work that is done for them.
@@ -49,7 +50,13 @@ class Stop(Command[None]):
 
     lane = "stop"
 
-    reason: str = "a stop command"
+    reason: str = ""
+    # For a face that cannot send a message: the code of one with no arguments, in place of `reason`.
+    code: str = ""
+
+    @property
+    def worded_reason(self) -> str:
+        return constant_or(self.code, self.reason)
 
 
 class Resume(Start[None]):

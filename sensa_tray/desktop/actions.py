@@ -10,6 +10,7 @@ from sensa_tray.control.commands import ChangeSettings, Command, Quit, Stop, Sus
 from sensa_tray.control.controller import Controller
 from sensa_tray.desktop.view import Action
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 
 log = logging.getLogger(__name__)
 
@@ -61,9 +62,9 @@ class Actions:
         except SensaError as error:
             self._failed(str(error))
         except OSError as error:
-            self._failed(f"That could not be done: {error}")
+            self._failed(say("desktop.action_failed", error=error))
         except Exception:
             log.exception("A tray action failed")
-            self.controller.send(Stop("an internal error"))
+            self.controller.send(Stop(say("control.internal_error")))
         finally:
             self._finished()

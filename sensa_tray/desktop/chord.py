@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 
 MODIFIERS = ("Ctrl", "Alt", "Shift", "Win")
 
@@ -70,9 +71,9 @@ def parse_chord(text: str) -> Chord | None:
     modifiers = frozenset(name for name in names if name in MODIFIERS)
     keys = [name for name in names if name not in MODIFIERS]
     if len(keys) != 1:
-        raise BadInputError(f"A stop key needs exactly one key beside its modifiers, as in {DEFAULT_CHORD}.")
+        raise BadInputError(say("desktop.chord.one_key", example=DEFAULT_CHORD))
     if keys[0] not in _LONE_KEYS and not modifiers - {"Shift"}:
-        raise BadInputError(f"{keys[0]} is needed for typing. Add Ctrl or Alt, or choose a function key.")
+        raise BadInputError(say("desktop.chord.typing_key", key=keys[0]))
     return Chord(modifiers, keys[0])
 
 
@@ -81,5 +82,9 @@ def _name_of(word: str) -> str:
     if folded in _SPELLINGS:
         return _SPELLINGS[folded]
     near = difflib.get_close_matches(folded, _SPELLINGS, n=1)
-    advice = f"Did you mean {_SPELLINGS[near[0]]}?" if near else f"Write it like {DEFAULT_CHORD}."
-    raise BadInputError(f"{word.strip()[:20]!r} is not a known key. {advice}")
+    advice = (
+        say("desktop.chord.did_you_mean", key=_SPELLINGS[near[0]])
+        if near
+        else say("desktop.chord.example", example=DEFAULT_CHORD)
+    )
+    raise BadInputError(say("desktop.chord.unknown", key=f"{word.strip()[:20]!r}", hint=advice))

@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 
 from sensa_tray.desktop.chord import Chord
 from sensa_tray.desktop.view import View
+from sensa_tray.messages import say
 
 LoginState = Literal["on", "off", "disabled"]
 
@@ -104,4 +105,4 @@ def launch_command(module: str = "sensa_tray") -> list[str]:
 
 
 def hotkey_taken(chord: Chord) -> str:
-    return f"The stop key {chord} is used by another program. Choose another in the tray, under Settings."
+    return say("desktop.stop_key.taken", chord=chord)

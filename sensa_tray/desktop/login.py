@@ -3,6 +3,7 @@
 from sensa_tray.desktop.host import LoginState
 from sensa_tray.desktop.platforms import login_entry
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 
 RECHECK_S = 2.0
 
@@ -33,8 +34,6 @@ class LoginStart:
             else:
                 self._entry.disable()
         except OSError as error:
-            raise SensaError(
-                f"Start at login could not be changed: {error}. Check that your account may write there."
-            ) from error
+            raise SensaError(say("desktop.login_unchanged", error=error)) from error
         finally:
             self._recheck_s = float("-inf")

@@ -4,7 +4,6 @@ Its top level never gains or loses a line, so Emergency stop cannot move from un
 It holds no live numbers, so it seldom changes at all.
 """
 
-import re
 import textwrap
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +19,7 @@ from sensa_tray.desktop.host import LoginState
 from sensa_tray.desktop.menu_tasks import MenuTasks
 from sensa_tray.desktop.view import Item, View, note, one_line
 from sensa_tray.features.profiles.api import PROFILE_NAMES
+from sensa_tray.messages import lines_of, say
 
 LINE_LENGTH = 60
 MAX_PROBLEMS = 5
@@ -39,7 +39,7 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, task
     menu = (
         _first_line(snapshot, actions, tasks),
         Item("after status"),
-        Item("stop", f"Emergency stop{key_hint}", actions.sending(Stop("the tray menu"))),
+        Item("stop", f"Emergency stop{key_hint}", actions.sending(Stop(say("desktop.by_tray")))),
         # Never greyed out: it also clears a stop that happened after the menu was opened.
         Item("resume", "Resume", actions.sending(Resume())),
         _activation(snapshot, actions),
@@ -60,13 +60,13 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, task
 
 def _first_line(snapshot: Snapshot, actions: Actions, tasks: MenuTasks) -> Item:
     """The summary's first sentence. Every problem, with its fix, unfolds from it."""
-    headline = one_line(snapshot.summary.split(". ")[0].removesuffix("."), LINE_LENGTH)
+    headline = one_line(next(iter(lines_of(snapshot.summary)), "").removesuffix("."), LINE_LENGTH)
     lines: list[Item] = []
     for number, problem in enumerate(snapshot.problems[:MAX_PROBLEMS]):
         if lines:
             lines.append(Item(f"before {number}"))
         # Each sentence starts a line, which keeps a command at its end in one piece.
-        sentences = re.split(r"(?<=\.) ", one_line(problem, 600))
+        sentences = (one_line(sentence, 600) for sentence in lines_of(problem))
         rows = (text for sentence in sentences for text in textwrap.wrap(sentence, LINE_LENGTH))
         for row, text in enumerate(rows):
             # Not greyed out, which would make the one text that must be read the hardest to read.

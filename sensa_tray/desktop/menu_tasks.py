@@ -15,6 +15,7 @@ from sensa_tray.desktop.stop_key import StopKey
 from sensa_tray.errors import SensaError
 from sensa_tray.features.profiles.api import PROFILES_FOLDER
 from sensa_tray.features.tiles import api as tiles
+from sensa_tray.messages import say
 
 
 class MenuTasks:
@@ -30,7 +31,7 @@ class MenuTasks:
         """What a second launch shows. Windows hides new tray icons, and some desktops have no tray."""
         text = f"{APP_NAME} is already running.\n\n{self._controller.snapshot().summary}"
         choices = {
-            "Emergency stop": self._actions.sending(commands.Stop("the tray menu")),
+            "Emergency stop": self._actions.sending(commands.Stop(say("desktop.by_tray"))),
             "Resume": self._actions.sending(commands.Resume()),
             "Open workbench": self._actions.doing(self.open_workbench),
             "Quit": self._actions.sending(commands.Quit()),
@@ -47,7 +48,7 @@ class MenuTasks:
 
     def open_workbench(self) -> None:
         if not webbrowser.open(self._controller.send(commands.WorkbenchUrl())):
-            raise SensaError("No browser could be opened. For the address, run: sensa workbench --print-url")
+            raise SensaError(say("desktop.no_browser"))
 
     def find_tiles(self) -> None:
         self._dialogs.tell(self._controller.send(tiles.FindTiles()).summary)

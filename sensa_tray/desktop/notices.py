@@ -5,15 +5,17 @@ from collections.abc import Callable
 from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
 from sensa_tray.desktop.sounds import TUNES
-from sensa_tray.features.devices.api import DEVICE_STATUSES
-from sensa_tray.features.profiles.api import PROFILE_NAMES
-from sensa_tray.features.vrchat.api import GAME_STATUS
+from sensa_tray.messages import Message, code_of, say
 
 # Fixed sentences, because the notices' own name the device.
 _NOTIFICATIONS: dict[NoticeKind, str] = {
-    "still_stopped": "Output is still stopped from last time. Choose Resume in the tray.",
-    "device_lost": "A device lost its connection.",
-    "battery_low": "A device's battery is low.",
+    "still_stopped": say("desktop.notice.still_stopped"),
+    "device_lost": say("desktop.notice.device_lost"),
+    "battery_low": say("desktop.notice.battery_low"),
+}
+_NEWS = {
+    "devices": say("desktop.notice.device"),
+    **dict.fromkeys(("profiles", "config", "vrchat"), say("desktop.notice.profile")),
 }
 NOTIFICATION_GAP_S = 300.0
 # A device at the edge of its range must not beep all evening.
@@ -51,7 +53,7 @@ class NoticePresenter:
         if "show" in kinds:
             self._show()
         if settings.notifications:
-            for text in filter(None, (_discreet(notice, snapshot) for notice in fresh)):
+            for text in filter(None, (_discreet(notice) for notice in fresh)):
                 if _due(self._shown_s, text, NOTIFICATION_GAP_S, now_s):
                     self._notify(text)
 
@@ -65,14 +67,10 @@ def _due(next_s: dict[str, float], key: str, gap_s: float, now_s: float) -> bool
     return True
 
 
-def _discreet(notice: Notice, snapshot: Snapshot) -> str:
+def _discreet(notice: Notice) -> str:
     if notice.kind != "info":
         return _NOTIFICATIONS.get(notice.kind, "")
-    if any(device.name in notice.text for device in DEVICE_STATUSES.of(snapshot)):
-        return "There is news of a device. See Devices in the tray."
-    if any(
-        name and name in notice.text
-        for name in (*PROFILE_NAMES.of(snapshot), GAME_STATUS.of(snapshot).avatar.name)
-    ):
-        return "There is news of a profile. See Profiles in the tray."
-    return notice.text
+    if isinstance(notice.text, Message) and not notice.text.args:
+        return notice.text
+    # Its arguments may name a device, a profile or an avatar.
+    return _NEWS.get(code_of(notice.text).partition(".")[0], say("desktop.notice.other"))

@@ -13,6 +13,7 @@ from sensa_tray.features.devices import api as devices
 from sensa_tray.features.devices.api import DEVICE_STATUSES, PAIRING_STATUS, FoundDevice
 from sensa_tray.features.devices.settings import DEVICES
 from sensa_tray.features.importing import api as importing
+from sensa_tray.messages import say
 
 MAX_OFFERED = 8
 MAX_SENTENCES = 5
@@ -56,7 +57,7 @@ class Pairing:
     def offer_import(self) -> None:
         path = self._send(importing.FindImport())
         if not path:
-            raise SensaError("No settings of OscGoesBrrr were found. Run: sensa profile import FILE")
+            raise SensaError(say("desktop.no_import"))
         text = f"This makes a new profile from {path}, switches to it, and pairs the devices named there."
         self._dialogs.offer(text, {"Import": self._import})
 

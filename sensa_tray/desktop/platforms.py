@@ -6,7 +6,7 @@ from sensa_tray.desktop.host import Host, LoginEntry, SystemEvents, launch_comma
 
 
 def import_shared_libraries() -> None:
-    """Before any thread starts. Two threads that import dbus_fast at once can deadlock, and one then fails."""
+    """Before any thread starts. Two threads that import dbus_fast at once can deadlock."""
     if sys.platform == "linux":
         import dbus_fast.aio  # noqa: F401
 

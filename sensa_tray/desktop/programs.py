@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 
 _PLAY_TIMEOUT_S = 5
 
@@ -30,4 +31,4 @@ def open_with(opener: str, folder: Path) -> None:
     if not shutil.which(opener) or subprocess.call(
         [opener, folder], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
     ):
-        raise SensaError(f"No file manager could be opened. The folder is {folder}")
+        raise SensaError(say("desktop.no_file_manager", folder=folder))

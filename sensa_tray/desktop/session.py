@@ -18,13 +18,14 @@ from sensa_tray.desktop.notices import NoticePresenter
 from sensa_tray.desktop.platforms import current_host
 from sensa_tray.desktop.stop_key import StopKey
 from sensa_tray.features.devices.api import DEVICE_STATUSES
+from sensa_tray.messages import say
 
 if TYPE_CHECKING:
     from sensa_tray.desktop.tray_face import TrayFace
 
 log = logging.getLogger(__name__)
 
-NO_DISPLAY = "There is no display, so Sensa Tray runs with no tray and no stop key. To stop, run: sensa stop"
+NO_DISPLAY = say("desktop.no_display")
 # A pause between two touches should not change the system's timer twice.
 LINGER_S = 5.0
 # Waking up is most of what an idle program costs.
@@ -62,7 +63,7 @@ class Session:
                 log.info(NO_DISPLAY)
                 print(NO_DISPLAY, file=sys.stderr, flush=True)
             return
-        self._stop_key = StopKey(self._host, self._actions.sending(Stop("the stop key")))
+        self._stop_key = StopKey(self._host, self._actions.sending(Stop(say("desktop.by_stop_key"))))
         cleanup.callback(self._stop_key.close)
         if not headless:
             from sensa_tray.desktop import tray_face

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sensa_tray.desktop.chord import DEFAULT_CHORD, Chord, parse_chord
 from sensa_tray.desktop.host import Host, Hotkey
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 
 
 class StopKey:
@@ -45,7 +46,7 @@ class StopKey:
         except BadInputError as error:
             # A slip of the pen must not leave the user without a stop key.
             kept = self.chord or DEFAULT_CHORD
-            self._misspelt = f"The setting desktop.hotkey is wrong, so the stop key is {kept}. {error}"
+            self._misspelt = say("desktop.stop_key.misspelt", key=kept, error=error)
             return kept
 
     def _listen_for(self, chord: Chord | None) -> None:

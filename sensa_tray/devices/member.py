@@ -11,6 +11,7 @@ from sensa_tray.config.schema import folded
 from sensa_tray.devices import wiring
 from sensa_tray.devices.settings import DeviceSettings
 from sensa_tray.errors import BadInputError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import Route
 
 RESCUE_S = 30.0
@@ -107,7 +108,9 @@ class Member:
         ]
         if len(found) != 1:
             hint = suggestion(name, (feature.name for feature in self.features))
-            raise BadInputError(f"{self.name} has no feature named {name[:60]!r}. {hint}")
+            raise BadInputError(
+                say("devices.no_such_feature", name=self.name, feature=f"{name[:60]!r}", hint=hint)
+            )
         return found[0]
 
     def can_become(self, entry: Entry) -> bool:

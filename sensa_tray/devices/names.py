@@ -6,6 +6,7 @@ from sensa_drivers.features import MAX_NAME_LENGTH, plain_text
 from sensa_drivers.specs import Spec
 from sensa_tray.config.schema import folded
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 
 _DRIVER_NAMES = {"tcode": "TCode", "buttplug": "Intiface", "ble": "Bluetooth", "virtual": "virtual"}
 
@@ -22,7 +23,7 @@ def default_name(spec: Spec, taken: Iterable[str], model: str = "") -> str:
 def checked_name(name: str, taken: Iterable[str]) -> str:
     name = " ".join(name.split())
     if not folded(name) or "/" in name or name != plain_text(name):
-        raise BadInputError(f"A device name needs 1 to {MAX_NAME_LENGTH} printable characters, and no slash.")
+        raise BadInputError(say("devices.bad_name", limit=MAX_NAME_LENGTH))
     if folded(name) in map(folded, taken):
-        raise BadInputError(f"There is already a device named {name}. Choose another name.")
+        raise BadInputError(say("devices.name_taken", name=name))
     return name

@@ -20,10 +20,11 @@ from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
 from sensa_tray.devices.table import DEVICES
 from sensa_tray.errors import BadInputError, FieldError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import LEVEL_CHANNELS, POSITION_CHANNELS
 
 LOOK_UP_S = 4.0
-_MAY_MOVE = "Connecting to it can itself make it move or vibrate for a moment."
+_MAY_MOVE = say("devices.connecting_moves")
 
 
 # Given the old name and the new, keeps the profiles in step with the rename that its block saves.
@@ -118,12 +119,12 @@ def forget(roster: Roster, name: str) -> str:
         return ""
     member = roster.find(name)
     if not member.entry.saved and (member.entry.named or member.is_connected):
-        raise BadInputError(f"{member.name} is not paired by itself. To leave it unused, disable it.")
+        raise BadInputError(say("devices.not_paired_alone", name=member.name))
     server = roster.server_of(member)
     if member.entry.saved and (member.entry.named or (server and server.entry.settings.paired)):
         # It would be offered again at once, with no limits.
         _save_for(roster, member, {("paired",): False, ("enabled",): False, ("always_connected",): None})
-        return f"{member.name} is still on offer, so it is disabled and keeps its limits."
+        return say("devices.still_on_offer", name=member.name)
     toys = roster.toys_of(member)
     gone = [member, *(toy for toy in toys if not toy.entry.settings.paired and not toy.entry.named)]
     changes: dict[KeyPath, object] = {("devices", each.name): None for each in gone if each.entry.saved}
@@ -157,7 +158,7 @@ def configure(
         changes |= {("options", key): value or None for key, value in options.items()}
     # A server has no features: its strength is that of the devices that it offers.
     if member.entry.spec.is_server and ("strength",) in changes:
-        raise BadInputError(f"{member.name} is a server. Name one of its devices.")
+        raise BadInputError(say("devices.is_a_server", name=member.name))
     _save_for(roster, member, changes)
 
 
@@ -168,7 +169,7 @@ def limit(roster: Roster, member: Member, feature_name: str, values: Mapping[str
     chosen = [member.feature(feature_name)] if feature_name else positions or list(features)
     beyond_range = any(value is not None for key, value in values.items() if key != "range")
     if beyond_range and any(feature.kind is Kind.LEVEL for feature in chosen):
-        raise BadInputError("Speed, acceleration and parking apply to positions; a level has only a range.")
+        raise BadInputError(say("devices.position_limits_only"))
     _save_for(
         roster, member, {("features", f.name, key): value for f in chosen for key, value in values.items()}
     )
@@ -180,7 +181,15 @@ def assign(roster: Roster, member: Member, feature_name: str, channel: str) -> N
     choices = [*(LEVEL_CHANNELS if feature.kind is Kind.LEVEL else POSITION_CHANNELS), "none", "default"]
     if channel not in choices:
         hint = suggestion(channel, choices)
-        raise BadInputError(f"{feature.name} is a {feature.kind}, and cannot follow {channel[:40]!r}. {hint}")
+        raise BadInputError(
+            say(
+                "devices.cannot_follow",
+                feature=feature.name,
+                kind=feature.kind,
+                channel=f"{channel[:40]!r}",
+                hint=hint,
+            )
+        )
     _save_for(
         roster, member, {("features", feature.name, "channel"): None if channel == "default" else channel}
     )
@@ -206,23 +215,35 @@ def setup_problems(member: Member) -> list[str]:
     settings, by_name = member.entry.settings, {f.name.casefold(): f for f in member.features}
     problems = []
     if member.entry.limited_as and (member.wanted or not settings.enabled):
-        problems.append(
-            f"{member.name} cannot be told apart from {', '.join(member.entry.limited_as)}, so the narrowest "
-            "of their limits apply. Give each a display name in Intiface, and then set its limits."
-        )
+        problems.append(say("devices.lookalike", name=member.name, names=", ".join(member.entry.limited_as)))
     for name, saved in settings.features.items():
         feature = by_name.get(name.casefold())
         if feature is None and not _is_unfitted_axis(member, name):
             hint = suggestion(name, (feature.name for feature in member.features))
-            problems.append(f"{member.name}: The settings name a feature {name!r} that it lacks. {hint}")
+            problems.append(
+                say("devices.saved_feature_unknown", name=member.name, feature=f"{name!r}", hint=hint)
+            )
         elif feature and saved.channel not in (None, "none") and not wiring.channel_of(feature, settings):
-            problems.append(f"{member.name}: {name} is a {feature.kind}, and cannot follow {saved.channel}.")
+            problems.append(
+                say(
+                    "devices.saved_channel_unfit",
+                    name=member.name,
+                    feature=name,
+                    kind=feature.kind,
+                    channel=saved.channel,
+                )
+            )
     for feature in member.features:
         if wiring.channel_of(feature, settings) and has_no_room(feature, wiring.limits_of(feature, settings)):
             low, high = feature.preferred_range
             problems.append(
-                f"{member.name}: {feature.name} is not moved, since its range lies outside the {low:.2f} to "
-                f"{high:.2f} that is stored in the device. Change it with: sensa devices limit"
+                say(
+                    "devices.outside_stored_range",
+                    name=member.name,
+                    feature=feature.name,
+                    low=f"{low:.2f}",
+                    high=f"{high:.2f}",
+                )
             )
     return problems
 
@@ -236,7 +257,7 @@ def _is_unfitted_axis(member: Member, name: str) -> bool:
 def features_of(roster: Roster, member: Member) -> tuple[Feature, ...]:
     """A device that has never been connected is asked, unless asking could restart it."""
     if member.entry.spec.is_server:
-        raise BadInputError(f"{member.name} is a server. Name one of its devices.")
+        raise BadInputError(say("devices.is_a_server", name=member.name))
     if member.description is None and member.entry.spec.driver == "tcode":
         from sensa_drivers.tcode.protocol import usual_features
 
@@ -278,7 +299,7 @@ def _check_values(values: object, schema: type[msgspec.Struct]) -> None:
     try:
         convert(values, schema)
     except FieldError as error:
-        raise BadInputError(f"The {error.key} {error.fault}", error.key) from error
+        raise BadInputError(say("devices.bad_limit", key=error.key, fault=error.fault), error.key) from error
 
 
 def _without_defaults(settings: DeviceSettings | FeatureSettings) -> dict[str, object]:

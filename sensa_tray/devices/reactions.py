@@ -13,6 +13,7 @@ import msgspec
 from sensa_tray.config.document import KeyPath
 from sensa_tray.config.profile import Profile
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import LEVEL_CHANNELS
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.signals.ogb.signal import OgbSpec
@@ -99,7 +100,7 @@ def _templates(profile: Profile, target: str, channels: Collection[str]) -> list
             for mapping, signal in vibration or [(MappingSpec(signal="", channel="vibrate"), OgbSpec())]:
                 templates.append((msgspec.structs.replace(mapping, channel=channel), signal))
     if not templates:
-        raise BadInputError(f"The profile in use maps no contact to a channel that {target} follows.")
+        raise BadInputError(say("devices.no_contact_mapped", target=target))
     return templates
 
 

@@ -18,6 +18,7 @@ from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.config.profile import LoadedProfile, Profile
 from sensa_tray.devices import reactions
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.messages import say
 from sensa_tray.motion.mapping_spec import MappingSpec
 
 log = logging.getLogger(__name__)
@@ -66,9 +67,7 @@ def _profiles(in_use: ProfileInUse, old_name: str) -> Iterator[tuple[Edit, Profi
             yield partial(library.edit, name), library.load(name).profile
         except BadInputError as error:
             if old_name.casefold() in files.read_text(path).casefold():
-                raise BadInputError(
-                    f"{old_name} was not renamed, because a profile that names it has a fault: {error}"
-                ) from error
+                raise BadInputError(say("devices.not_renamed", name=old_name, error=error)) from error
 
 
 def _add_copies(edit: Edit, profile: Profile, old_name: str, new_name: str) -> Changes:

@@ -23,6 +23,7 @@ from sensa_tray.devices.settings import DeviceSettings
 from sensa_tray.devices.table import DEVICES
 from sensa_tray.devices.wiring import RouteValues
 from sensa_tray.errors import BadInputError, suggestion
+from sensa_tray.messages import say
 
 if TYPE_CHECKING:
     from sensa_drivers.buttplug.server import Hold, View
@@ -92,8 +93,8 @@ class Roster:
                 member.entry.settings.spec,
             ):
                 return member
-        hint = suggestion(name, (m.name for m in members)) if members else "Pair one with: sensa devices scan"
-        raise BadInputError(f"There is no device named {name[:60]!r}. {hint}")
+        hint = suggestion(name, (m.name for m in members)) if members else say("devices.pair_one")
+        raise BadInputError(say("devices.no_such_device", name=f"{name[:60]!r}", hint=hint))
 
     def toys_of(self, server: Member) -> list[Member]:
         return [member for member in self.members if self.server_of(member) is server]
@@ -131,10 +132,8 @@ class Roster:
         """A test or a jog needs it, whether or not there is input."""
         if not member.entry.settings.enabled:
             if (server := self.server_of(member)) and not server.entry.settings.enabled:
-                raise BadInputError(
-                    f"{member.name} is on {server.name}, which is disabled. Enable that first."
-                )
-            raise BadInputError(f"{member.name} is disabled. Enable it first.")
+                raise BadInputError(say("devices.server_disabled", name=member.name, server=server.name))
+            raise BadInputError(say("devices.disabled", name=member.name))
         member.asked_s = self.clock()
         if not member.wanted:
             self.refresh()
@@ -230,13 +229,15 @@ class Roster:
             try:
                 spec = parse_spec(settings.spec)
             except SpecError as error:
-                problems.append(f"{self.settings.path}: devices.{name}.spec: {error}")
+                problems.append(
+                    say("core.at_key", label=self.settings.path, key=f"devices.{name}.spec", fault=error)
+                )
                 continue
             if spec in entries:
                 # Nothing says whose limits are meant.
                 first = entries[spec]
                 entries[spec] = first._replace(settings=replace(first.settings, enabled=False))
-                problems.append(f"{first.name} and {name} are the same device. Remove one from the settings.")
+                problems.append(say("devices.same_device", first=first.name, second=name))
             else:
                 entries[spec] = Entry(name, spec, settings, saved=True, named=False)
         return entries, problems

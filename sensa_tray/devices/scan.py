@@ -10,6 +10,7 @@ from sensa_drivers.specs import server_url
 from sensa_tray.devices.roster import Roster
 from sensa_tray.devices.table import PAIRING
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 
 MAX_SECONDS = 120.0
 MAX_FOUND = 100
@@ -20,7 +21,7 @@ class Scan:
 
     def __init__(self, roster: Roster, seconds: float, places: Collection[str], intiface: str) -> None:
         if not 0 < seconds <= MAX_SECONDS:
-            raise BadInputError(f"A scan lasts more than 0 and at most {MAX_SECONDS:g} seconds.")
+            raise BadInputError(say("devices.scan_length", limit=f"{MAX_SECONDS:g}"))
         self.notes: list[str] = []
         self._found: dict[str, Found] = {}
         self._seconds = seconds
@@ -71,7 +72,7 @@ class Scan:
             try:
                 url = server_url(intiface or saved.intiface)
             except SpecError as error:
-                raise BadInputError(f"Intiface: {error}") from error
+                raise BadInputError(say("core.about", name="Intiface", text=error)) from error
             searches.append(lambda: discovery.search_server(roster.drivers, url, seconds, add, cancelled))
         return searches
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import Channel
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
@@ -28,7 +29,7 @@ class FeatureSettings(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.range is not None and self.range[0] > self.range[1]:
-            raise FieldError("range", "must give the lowest value first.")
+            raise FieldError("range", say("devices.range_reversed"))
 
 
 class DeviceSettings(Struct, frozen=True, kw_only=True):

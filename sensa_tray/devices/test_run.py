@@ -1,5 +1,6 @@
 """Tests and jogs. They obey the latch and the limits, and expire like any other output."""
 
+import functools
 import math
 import time
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from sensa_tray.devices import wiring
 from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.messages import say
 
 CONNECT_TIMEOUT_S = 20.0
 # A fault is reported once it has outlasted a retry or two.
@@ -46,7 +48,7 @@ def connect(roster: Roster, member: Member, check: Callable[[], None] = lambda: 
             or now_s - started_s > CONNECT_TIMEOUT_S
             or not member.wanted
         ):
-            raise SensaError(f"{member.name}: {fault or 'No device answered. Check that it is switched on.'}")
+            raise SensaError(say("core.about", name=member.name, text=fault or say("devices.no_answer")))
         time.sleep(STEP_S)
 
 
@@ -62,7 +64,8 @@ def run_test(roster: Roster, member: Member, feature_name: str) -> str:
         raise _stopped()
     # From now, not from when it is connected: a stop during the wait cancels the test.
     run = _Run(roster, member)
-    return " ".join(_test_one(run, each, feature_name) for each in connect(roster, member, run.check))
+    results = [_test_one(run, each, feature_name) for each in connect(roster, member, run.check)]
+    return functools.reduce(lambda text, more: say("core.both", text=text, more=more), results)
 
 
 class Jogs:
@@ -78,7 +81,7 @@ class Jogs:
                 member.device.jog({})
             return
         if not 0 <= value <= 1:
-            raise BadInputError("A jog takes a value from 0 to 1.")
+            raise BadInputError(say("devices.jog_value"))
         now_s = roster.clock()
         stops, last_s = self._runs.get(member, ((0, 0), -math.inf))
         if now_s - last_s > JOG_GAP_S:
@@ -95,7 +98,7 @@ class Jogs:
         if stops != _stops_of(roster, member):
             if member.device is not None:
                 member.device.jog({})
-            raise SensaError(f"The jog of {member.name} was stopped. Let go, and begin again.")
+            raise SensaError(say("devices.jog_stopped", name=member.name))
 
 
 class _Run:
@@ -107,7 +110,7 @@ class _Run:
 
     def check(self) -> None:
         if self._stops != _stops_of(self.roster, self._member):
-            raise SensaError(f"The test of {self._member.name} was stopped.")
+            raise SensaError(say("devices.test_stopped", name=self._member.name))
 
 
 def _stops_of(roster: Roster, member: Member) -> tuple[int, int]:
@@ -124,18 +127,16 @@ def _test_one(run: _Run, member: Member, feature_name: str) -> str:
         features = [feature for feature in usual if wiring.channel_of(feature, settings)]
     if not features:
         names = ", ".join(feature.name for feature in member.features) or "none"
-        raise SensaError(
-            f"{member.name} has nothing that is tested unasked. Name a feature; it has: {names}."
-        )
+        raise SensaError(say("devices.nothing_to_test", name=member.name, names=names))
     if not member.testing.acquire(blocking=False):
-        raise SensaError(f"{member.name} is already being tested.")
+        raise SensaError(say("devices.being_tested", name=member.name))
     try:
         _play_features(_Player(run, member), features)
     finally:
         if member.device is not None:
             member.device.stop().wait(1.0)
         member.testing.release()
-    return f"{member.name}: sent a test to {', '.join(feature.name for feature in features)}."
+    return say("devices.tested", name=member.name, names=", ".join(feature.name for feature in features))
 
 
 def _play_features(player: "_Player", features: list[Feature]) -> None:
@@ -157,7 +158,13 @@ class _Player:
         while (at_s := time.perf_counter() - started_s) < duration_s:
             self._run.check()
             if member.device is None or not member.is_connected:
-                raise SensaError(f"{member.name}: {fault_of(self._roster, member) or 'It was disconnected.'}")
+                raise SensaError(
+                    say(
+                        "core.about",
+                        name=member.name,
+                        text=fault_of(self._roster, member) or say("devices.was_disconnected"),
+                    )
+                )
             member.device.jog({feature.name: value_at(at_s)})
             # Again, in case a pause stopped the device just before that value reached it.
             self._run.check()
@@ -166,11 +173,9 @@ class _Player:
 
 def _assigned(member: Member, feature: Feature) -> Feature:
     if wiring.channel_of(feature, member.entry.settings) is None:
-        raise BadInputError(
-            f"{member.name}: {feature.name} follows no channel, so it is never driven. Assign it first."
-        )
+        raise BadInputError(say("devices.unassigned", name=member.name, feature=feature.name))
     return feature
 
 
 def _stopped() -> SensaError:
-    return SensaError("Output is stopped. Choose Resume, or run: sensa resume")
+    return SensaError(say("control.output_stopped"))

@@ -15,6 +15,7 @@ from msgspec import Meta
 
 from sensa_tray import bounded_json
 from sensa_tray.errors import BadInputError, SensaError, suggestion
+from sensa_tray.messages import as_english, say
 from sensa_tray.signals.events import AvatarChange, Event, Received, Traffic
 from sensa_tray.signals.patterns import bare
 
@@ -50,7 +51,7 @@ class Recorder:
             # Only its owner may read what touched them.
             self._file = open(path, "wb", opener=lambda name, flags: os.open(name, flags, 0o600))  # noqa: SIM115
         except OSError as error:
-            raise SensaError(f"Cannot record to {path}: {error.strerror}. Choose another file.") from error
+            raise SensaError(say("inputs.cannot_record", path=path, cause=error.strerror)) from error
         self._thread = threading.Thread(target=self._write_all, name="recorder", daemon=True)
         self._thread.start()
 
@@ -64,7 +65,7 @@ class Recorder:
         if self._origin_s is None:
             self._origin_s = now_s
         if self._steps.qsize() > _MAX_UNWRITTEN_STEPS:
-            self.problem = f"The recording {self.path} has ended: the disk is too slow."
+            self.problem = say("inputs.disk_too_slow", path=self.path)
         if not self.problem:
             self.elapsed_s = now_s - self._origin_s
             self._steps.put((self.elapsed_s, events))
@@ -80,17 +81,15 @@ class Recorder:
                 file.flush()
                 while step := self._steps.get():
                     self._room_bytes -= file.write(
-                        msgspec.json.encode({"t": step[0], "events": step[1]}) + b"\n"
+                        msgspec.json.encode({"t": step[0], "events": step[1]}, enc_hook=as_english) + b"\n"
                     )
                     if self._room_bytes < 0:
-                        self.problem = (
-                            f"The recording {self.path} has ended at its size limit. Start another."
-                        )
+                        self.problem = say("inputs.size_limit", path=self.path)
                         return
                     if self._steps.empty():
                         file.flush()
         except OSError as error:
-            self.problem = f"The recording {self.path} has ended: {error.strerror}. Free some disk space."
+            self.problem = say("inputs.recording_failed", path=self.path, cause=error.strerror)
 
 
 def plain_text(steps: Iterable[Step], source: str) -> str:
@@ -99,7 +98,7 @@ def plain_text(steps: Iterable[Step], source: str) -> str:
     for t_s, events in steps:
         values = {event.name: event.value for event in events if isinstance(event, Received)}
         lines.append({"t": t_s, "source": source, "set": values})
-    return msgspec.json.Encoder().encode_lines(lines).decode()
+    return msgspec.json.Encoder(enc_hook=as_english).encode_lines(lines).decode()
 
 
 def read_steps(file: TextIO, label: str, event_type: Any) -> Iterator[Step]:
@@ -115,14 +114,12 @@ def read_steps(file: TextIO, label: str, event_type: Any) -> Iterator[Step]:
                 return
             step = quickly(line) or _step(line, event_type)
             if step and step.t_s < last_s:
-                raise ValueError(f'"t" goes back from {last_s:g} to {step.t_s:g}. Put the lines in order')
+                raise ValueError(say("inputs.line.time_goes_back", last=f"{last_s:g}", time=f"{step.t_s:g}"))
         except UnicodeError as error:
-            raise BadInputError(f"{label} is not UTF-8 text. Save it as UTF-8.") from error
+            raise BadInputError(say("inputs.not_utf8", label=label)) from error
         except (ValueError, OverflowError, RecursionError) as error:
-            fault = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-            raise BadInputError(
-                f"{label}: line {number}: {fault}{'' if fault.endswith('?') else '.'}"
-            ) from error
+            fault = say("inputs.line.too_deep") if isinstance(error, RecursionError) else str(error)
+            raise BadInputError(say("core.at_line", label=label, line=number, fault=fault)) from error
         if step:
             last_s = step.t_s
             yield step
@@ -147,7 +144,7 @@ def _quick_reader(event_type: Any) -> Callable[[str], Step | None]:
 
 def _step(line: str, event_type: Any) -> Step | None:
     if len(line) > MAX_LINE_CHARACTERS:
-        raise ValueError(f"it is over {MAX_LINE_CHARACTERS:,} characters long")
+        raise ValueError(say("inputs.line.too_long", limit=f"{MAX_LINE_CHARACTERS:,}"))
     if not line.strip():
         return None
     try:
@@ -157,30 +154,28 @@ def _step(line: str, event_type: Any) -> Step | None:
         # The program can be killed in the middle of its last line.
         if not line.endswith("\n") and _RECORDED_START.match(line):
             return None
-        raise ValueError(
-            f"it is not JSON ({error.msg}, column {error.colno}). Use one object a line"
-        ) from error
+        raise ValueError(say("inputs.line.not_json", cause=error.msg, column=error.colno)) from error
     except bounded_json.TooManyValuesError:
         raise
     except ValueError as error:
-        raise ValueError("it holds a number with thousands of digits") from error
+        raise ValueError(say("inputs.line.long_number")) from error
     if not isinstance(fields, _Pairs):
-        raise ValueError('it must be an object, such as {"t": 0, "set": {"HeadPat": 0.5}}')
+        raise ValueError(say("inputs.line.not_an_object"))
     keys = [key.lower() for key, _ in fields.pairs]
     fields = dict(zip(keys, (value for _, value in fields.pairs), strict=True))
     if fields.get("format", RECORDING_FORMAT) != RECORDING_FORMAT:
-        raise ValueError(f"format {_quoted(fields['format'])} is not known here. Update Sensa Tray")
+        raise ValueError(say("inputs.line.unknown_format", format=_quoted(fields["format"])))
     if "format" in fields and fields.keys().isdisjoint(("t", "set", "avatar", "events")):
         return None
     for key in fields:
         if key not in _KEYS:
             hint = suggestion(key[:_MAX_QUOTED], _KEYS)
-            raise ValueError(f"{_quoted(key)} is not a known key. {hint.rstrip('.')}")
+            raise ValueError(say("inputs.line.unknown_key", key=_quoted(key), hint=hint))
         if keys.count(key) > 1:
-            raise ValueError(f'"{key}" is given twice. Use a line for each')
+            raise ValueError(say("inputs.line.given_twice", key=key))
     t_s = fields.get("t")
     if isinstance(t_s, bool) or not isinstance(t_s, int | float) or not abs(t_s) <= MAX_SECONDS:
-        raise ValueError(f'"t" must be a number of seconds, without quotes, up to {MAX_SECONDS:,.0f}')
+        raise ValueError(say("inputs.line.bad_time", limit=f"{MAX_SECONDS:,.0f}"))
     return Step(t_s, _written_events(fields) + _recorded_events(fields.get("events", []), event_type))
 
 
@@ -194,10 +189,8 @@ def _recorded_events(listed: object, event_type: Any) -> list[Event]:
     try:
         events: list[Event] = msgspec.convert(listed, list[event_type])
     except (msgspec.ValidationError, UnicodeError) as error:
-        fault = str(error) if len(str(error)) < 2 * _MAX_QUOTED else "an unknown kind of event"
-        raise ValueError(
-            f'"events" is not as the recorder writes it ({fault}). By hand, use "set"'
-        ) from error
+        fault = str(error) if len(str(error)) < 2 * _MAX_QUOTED else say("inputs.line.unknown_event")
+        raise ValueError(say("inputs.line.bad_events", fault=fault)) from error
     return _in_range(events)
 
 
@@ -206,7 +199,7 @@ def _in_range(events: list[Event]) -> list[Event]:
         numbers = (event.age_s,) if type(event) is Received else msgspec.structs.astuple(event)
         for number in numbers:
             if isinstance(number, float) and not abs(number) <= MAX_SECONDS:
-                raise ValueError(f'"events" holds an age or a setting of {number:g}, which is out of range')
+                raise ValueError(say("inputs.line.out_of_range", number=f"{number:g}"))
     return events
 
 
@@ -219,17 +212,17 @@ class _Pairs(dict[str, Any]):
 def _written_events(fields: dict[str, Any]) -> list[Event]:
     source, avatar, values = fields.get("source") or _DEFAULT_SOURCE, fields.get("avatar"), fields.get("set")
     if not isinstance(source, str) or not isinstance(avatar, str | None):
-        raise ValueError('"source" and "avatar" must be text')
+        raise ValueError(say("inputs.line.not_text"))
     # Or "Game" would silently be a second sender, whose values open none of the first's gates.
     source = _DEFAULT_SOURCE if source.strip().lower() == _DEFAULT_SOURCE else source.strip()
     events: list[Event] = [] if avatar is None else [AvatarChange(source, avatar)]
     if values is None:
         return events
     if not isinstance(values, _Pairs):
-        raise ValueError('"set" must be an object of parameters and their values')
+        raise ValueError(say("inputs.line.bad_set"))
     events.append(Traffic(source))
     for name, value in values.pairs:
         if not isinstance(value, int | float):
-            raise ValueError(f"the value of {_quoted(name)} must be a number, true or false, without quotes")
+            raise ValueError(say("inputs.line.bad_value", name=_quoted(name)))
         events.append(Received(source, bare(name), value))
     return events

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 
 CurveName = Literal["linear", "ease_in", "ease_out", "s_curve"]
 Points = tuple[tuple[float, float], ...]
@@ -22,9 +23,9 @@ _NAMED: dict[str, Curve] = {
 
 def check_points(points: Points) -> None:
     if not all(0 <= number <= 1 for point in points for number in point):
-        raise FieldError("curve", "every point must lie between [0, 0] and [1, 1].")
+        raise FieldError("curve", say("motion.curve.outside"))
     if any(right[0] - left[0] < _MIN_POINT_GAP for left, right in pairwise(points)):
-        raise FieldError("curve", "the first numbers of the points must rise from left to right.")
+        raise FieldError("curve", say("motion.curve.not_rising"))
 
 
 def make_curve(curve: CurveName | Points) -> Curve:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from sensa_tray.messages import say
 from sensa_tray.motion import events as told
 from sensa_tray.motion.channels import LEVEL_CHANNELS, Route, route_label
 from sensa_tray.motion.permit import Permit
@@ -48,7 +49,7 @@ class Engine:
         # Before the events: traffic that ends a silence does not undo it.
         store.expire(now_s)
         if now_s >= permit.lapses_s:
-            permit.revoke("a minute without input")
+            permit.revoke(say("motion.by.idle"))
             self.graph.refresh_all()
         for event in events:
             if type(event) is Received:
@@ -87,7 +88,7 @@ class Engine:
                 if avatar_id and not listed.avatar_id:
                     listed.avatar_id = avatar_id
                     if self._avatar_id not in ("", avatar_id):
-                        self._revoke("a different avatar")
+                        self._revoke(say("motion.by.avatar"))
                     self._avatar_id = avatar_id
             case AvatarChange(source, avatar_id):
                 self._change_avatar(self.store.touch(source, now_s), avatar_id, now_s)
@@ -108,7 +109,7 @@ class Engine:
         match event:
             case told.Halt():
                 permit.halted = True
-                permit.revoke("an emergency stop")
+                permit.revoke(say("motion.by.stop"))
                 self.graph.reset()
             case told.Release() if permit.halted:
                 permit.halted = False
@@ -125,14 +126,14 @@ class Engine:
                 permit.intensity = min(intensity, 1.0) if intensity > 0 else 0.0
             case told.Reload(keep_activation):
                 if not keep_activation:
-                    permit.revoke("a change of profile")
+                    permit.revoke(say("motion.by.profile"))
                 self._wire(self.wiring.shared)
                 self._reloaded = True
 
     def _change_avatar(self, source: Source, avatar_id: str, now_s: float) -> None:
         # After a start in mid-game the avatar may be unknown, and in doubt it counts as another.
         if avatar_id != self._avatar_id and (self._avatar_id or source.entries):
-            self._revoke("a different avatar")
+            self._revoke(say("motion.by.avatar"))
         source.avatar_id = self._avatar_id = avatar_id
         self.permit.last_input_s = now_s
         self.store.clear(source)

@@ -1,5 +1,6 @@
 """What the user and the runtime tell the engine. They are events so that a recording keeps them."""
 
+from sensa_tray.messages import say
 from sensa_tray.signals.events import Event
 
 
@@ -21,7 +22,7 @@ class Pause(Event, tag="pause"):
 class SetActivation(Event, tag="activation"):
     active: bool
     # Completes "Spatial input was deactivated by ...".
-    reason: str = "a command"
+    reason: str = say("motion.by.command")
 
 
 class SetIntensity(Event, tag="intensity"):

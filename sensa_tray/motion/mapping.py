@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from sensa_tray.messages import say
 from sensa_tray.motion.curves import Curve
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.permit import Permit
@@ -53,7 +54,7 @@ class Mapping(Node):
         self.reason = self._permit.refusal(self.spatial) or self._gate_refusal()
         reading = self.signal.reading
         if not self.reason and reading is None:
-            self.reason = f"the signal {self.spec.signal} has no value: {self.signal.reason}"
+            self.reason = say("motion.no_signal", name=self.spec.signal, reason=self.signal.reason)
         self.value = None if self.reason or reading is None else self._follow(reading, now_s)
         if self.value is None:
             self.reset()
@@ -70,8 +71,8 @@ class Mapping(Node):
         if self._gate is None:
             return ""
         if self._gate.reading is None:
-            return f"the gate {self.spec.gate} has no value: {self._gate.reason}"
-        return "" if self._gate.reading.value >= GATE_OPEN else f"the gate {self.spec.gate} is shut"
+            return say("motion.no_gate", name=self.spec.gate, reason=self._gate.reason)
+        return "" if self._gate.reading.value >= GATE_OPEN else say("motion.gate_shut", name=self.spec.gate)
 
     def _follow(self, reading: Reading, now_s: float) -> float | None:
         spec = self.spec
@@ -79,7 +80,7 @@ class Mapping(Node):
         if spec.idle_s is not None:
             self._idle_from_s = NEVER if share else min(self._idle_from_s, now_s + spec.idle_s)
             if now_s >= self._idle_from_s:
-                self.reason = f"the signal {spec.signal} is at rest"
+                self.reason = say("motion.at_rest", name=spec.signal)
                 return None
             self.wake_s = self._idle_from_s
         if self._predictor:

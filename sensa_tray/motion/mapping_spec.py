@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import LEVEL_CHANNELS, Channel, Route
 from sensa_tray.motion.curves import CurveName, Points, check_points
 
@@ -41,7 +42,7 @@ class MappingSpec(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if abs(self.input[1] - self.input[0]) < 1e-9:
-            raise FieldError("input", "the readings at 0% and 100% must differ.")
+            raise FieldError("input", say("motion.same_ends"))
         if not isinstance(self.curve, str):
             check_points(self.curve)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.easing import Easing
 from sensa_tray.motion.mapping import Mapping
@@ -47,7 +48,8 @@ class Mixer(Node):
 
     @property
     def reason(self) -> str:
-        return "; ".join(dict.fromkeys(mapping.reason for mapping in self.mappings if mapping.reason))
+        reasons = list(dict.fromkeys(mapping.reason for mapping in self.mappings if mapping.reason))
+        return _joined(reasons) if reasons else ""
 
     def update(self, now_s: float) -> bool:
         value = self._level() if self._is_level else self._position(now_s)
@@ -93,3 +95,11 @@ class Mixer(Node):
                 self.wake_s = now_s + TICK_S
         self._last_position = value
         return value
+
+
+def _joined(clauses: Sequence[str]) -> str:
+    """By halves, so that hundreds of them do not nest hundreds deep."""
+    if len(clauses) == 1:
+        return clauses[0]
+    half = len(clauses) // 2
+    return say("core.clauses", first=_joined(clauses[:half]), second=_joined(clauses[half:]))

@@ -1,5 +1,6 @@
 """Whether mappings may drive anything: the stop, pauses and spatial activation."""
 
+from sensa_tray.messages import say
 from sensa_tray.signals.node import NEVER
 
 ACTIVATION_IDLE_S = 60.0
@@ -31,15 +32,15 @@ class Permit:
 
     def refusal(self, spatial: bool) -> str:
         if self.halted:
-            return "the emergency stop is on"
+            return say("motion.stopped")
         if self.pauses:
             return next(iter(self.pauses))
         if not self.intensity:
-            return "the master intensity is 0"
+            return say("motion.no_intensity")
         if spatial and not self.allow_spatial:
-            return "it is spatial, and the profile lacks allow_spatial = true"
+            return say("motion.spatial_not_allowed")
         if spatial and not self.active:
-            return "spatial input is not activated"
+            return say("motion.not_activated")
         return ""
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Mapping as Table
 from collections.abc import Sequence
 
 from sensa_tray.errors import FieldError, LocatedError
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.curves import make_curve
 from sensa_tray.motion.mapping import Mapping
@@ -59,7 +60,7 @@ class Wiring:
                 raise FieldError(key, error.fault) from error
             if signal.components:
                 parts = ", ".join(f"{name}.{part}" for part in signal.components)
-                raise FieldError(key, f'"{name}" holds several numbers. Name one of them: {parts}.')
+                raise FieldError(key, say("motion.several_numbers", name=name, parts=parts))
             return signal
 
         self.signals = {name: builder.signal(name, View.READING) for name in plan.signals}

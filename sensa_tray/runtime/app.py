@@ -20,6 +20,7 @@ from sensa_tray.control.checks import Stage, fault
 from sensa_tray.control.commands import Result
 from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
 from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.messages import catalogue, say
 from sensa_tray.motion.engine import Engine
 from sensa_tray.runtime.engine_access import EngineView
 from sensa_tray.runtime.engine_loop import EngineLoop
@@ -72,12 +73,12 @@ class Runtime:
             service(self.context) for service in sorted(services, key=lambda kind: kind.__name__)
         ]
         self._handlers: dict[type[commands.Command[Any]], Any] = {
-            commands.Stop: lambda stop: safety.stop(stop.reason),
+            commands.Stop: lambda stop: safety.stop(stop.worded_reason),
             commands.Resume: self._resume,
             commands.Activate: safety.activate,
             commands.Deactivate: lambda _: safety.deactivate(),
             commands.Quit: lambda _: self.quit(),
-            commands.Show: lambda _: self._notify("show", "Sensa Tray is already running."),
+            commands.Show: lambda _: self._notify("show", say("runtime.already_running")),
             commands.WorkbenchUrl: lambda _: self.workbench_url,
             commands.Diagnose: lambda _: self.snapshot().checks,
             commands.Suspend: self._suspend,
@@ -93,6 +94,8 @@ class Runtime:
         self._housekeeper = threading.Thread(target=self._keep_house, name="housekeeping", daemon=True)
 
     def start(self) -> None:
+        # Now, so that neither the engine nor a stop has to read a file of it.
+        catalogue()
         self._safety.start(activate=self.context.options.activate)
         self._hold_unless_settings_are_known()
         for service in self._services:
@@ -103,7 +106,7 @@ class Runtime:
 
     def quit(self) -> None:
         """Devices stop first: closing the faces takes a while, and takes the stop key with it."""
-        self._safety.hold(ENDING)
+        self._safety.end()
         self.done.set()
 
     def close(self) -> None:
@@ -125,7 +128,7 @@ class Runtime:
     def send(self, command: commands.Command[Result]) -> Result:
         handler = self._handlers.get(type(command))
         if handler is None:
-            raise BadInputError(f"This run does not take the command {command.__struct_config__.tag}.")
+            raise BadInputError(say("runtime.command_not_taken", name=command.__struct_config__.tag))
         try:
             command = command.asked_at(self.moment_s())
             if isinstance(command, commands.Start) and command.starts_output:
@@ -138,7 +141,7 @@ class Runtime:
             raise
         except Exception as error:
             self.fail()
-            raise SensaError(f"An internal error stopped output. See {self.context.home.logs}.") from error
+            raise SensaError(say("runtime.internal_error", folder=self.context.home.logs)) from error
         return result
 
     def moment_s(self) -> float:
@@ -166,7 +169,7 @@ class Runtime:
 
     def fail(self, error: BaseException | None = None) -> None:
         """An unhandled error, by default the one being handled, is an emergency stop."""
-        self._safety.stop("an internal error")
+        self._safety.stop(say("control.internal_error"))
         log.error("Unhandled error in %s", threading.current_thread().name, exc_info=error or True)
 
     def _keep_house(self) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 
 from sensa_tray.inputs import right_of_way
 from sensa_tray.inputs.base import PolledInput
+from sensa_tray.messages import say
 from sensa_tray.motion.engine import Engine, Output
 from sensa_tray.motion.events import Halt, Pause, Reload, SetIntensity, SetSourceTimeout
 from sensa_tray.motion.plan import Plan
@@ -228,7 +229,7 @@ class EngineLoop:
                 return
             output = Output(dict(self.engine.wiring.channels.values), {}, False)
         if output.reloaded:
-            self._interrupt("the profile changed")
+            self._interrupt(say("runtime.profile_changed"))
         if (self._commands or self._read) and self._is_overtaken():
             return
         for drive in self._outputs:

@@ -4,6 +4,7 @@ import time
 
 from sensa_tray.control.checks import Check, fault
 from sensa_tray.control.snapshot import MappingStatus, Snapshot
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import route_label
 from sensa_tray.runtime.engine_loop import EngineLoop
 
@@ -29,10 +30,10 @@ def report_engine(loop: EngineLoop, snapshot: Snapshot) -> list[Check]:
         )
     checks = [check for node in engine.graph.nodes for check in fault("signal", node.problem)]
     if time.perf_counter() - loop.stepped_s > _HUNG_AFTER_S:
-        checks += fault("engine", "The engine has stalled, so devices are stopped. Restart Sensa Tray.")
-        _blank_channels(snapshot, "the engine has stalled")
+        checks += fault("engine", say("runtime.engine_stalled"))
+        _blank_channels(snapshot, say("runtime.because_stalled"))
     if snapshot.stopped:
-        _blank_channels(snapshot, "the emergency stop is on")
+        _blank_channels(snapshot, say("motion.stopped"))
     return checks
 
 

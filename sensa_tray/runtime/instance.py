@@ -12,6 +12,7 @@ import filelock
 from sensa_tray.config.home import Home
 from sensa_tray.control.server import ControlServer, Extension
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 from sensa_tray.plain_text import LogFormatter
 from sensa_tray.runtime.app import Runtime
 from sensa_tray.runtime.options import Options
@@ -69,12 +70,9 @@ def _lock(home: Home) -> filelock.BaseFileLock:
         home.run.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0.5)
     except filelock.Timeout as error:
-        raise AlreadyRunningError("Sensa Tray is already running. To end it, run: sensa quit") from error
+        raise AlreadyRunningError(say("runtime.second_start")) from error
     except OSError as error:
-        raise SensaError(
-            f"Cannot write to {home.run}: {error.strerror}. Make it writable, or set SENSA_HOME to a folder "
-            "that is."
-        ) from error
+        raise SensaError(say("runtime.home_not_writable", folder=home.run, cause=error.strerror)) from error
     return lock
 
 

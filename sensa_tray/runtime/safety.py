@@ -19,6 +19,7 @@ from sensa_tray.control.checks import Check, fault
 from sensa_tray.control.commands import Activate, Start
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import code_of, say
 from sensa_tray.motion.events import Halt, Pause, Release, SetActivation
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.runtime.stop_keeper import StopKeeper
@@ -26,9 +27,9 @@ from sensa_tray.signals.events import Lost
 
 log = logging.getLogger(__name__)
 
-ASLEEP = "the computer is going to sleep or logging off"
-ENDING = "the program is ending"
-UNREADABLE = "the settings could not be read"
+ASLEEP = say("runtime.hold.asleep")
+ENDING = say("runtime.hold.ending")
+UNREADABLE = say("runtime.hold.no_settings")
 WATCH_S = 0.25
 # The whole process was stalled if the safety thread is this late.
 STALL_S = 0.5
@@ -63,7 +64,7 @@ class Safety:
         self.latch.subscribe(self._follow_latch)
         if self.latch.is_set:
             self._loop.post(Halt())
-            self._notify("still_stopped", "Output is still stopped from last time. Choose Resume.")
+            self._notify("still_stopped", say("runtime.still_stopped"))
         elif activate:
             self._loop.post(SetActivation(True))
         self._watched_s = self._clock()
@@ -74,7 +75,9 @@ class Safety:
         self._keeper.close()
 
     def stop(self, reason: str) -> None:
-        self.latch.set(" ".join(reason.split())[:200] or "a stop command")
+        self.latch.set(
+            reason if code_of(reason) else " ".join(reason.split())[:200] or say("control.stop_command")
+        )
         # So that the stop outlasts a program that is killed as soon as this returns.
         self._keeper.wait(_SAVE_WAIT_S)
 
@@ -84,13 +87,17 @@ class Safety:
         self.latch.hold(reason)
         self._loop.post(Pause(reason))
 
+    def end(self) -> None:
+        """A hold that never ends. The engine is not told, so that a recording ends as the input did."""
+        self.latch.hold(ENDING)
+
     def end_hold(self, reason: str) -> None:
         self._loop.post(Pause(reason, False))
         self.latch.end_hold(reason)
 
     def sleep(self) -> None:
         self.hold(ASLEEP)
-        self._loop.post(SetActivation(False, "sleep"), Lost())
+        self._loop.post(SetActivation(False, say("runtime.by_sleep")), Lost())
 
     def wake(self) -> None:
         self._loop.post(Lost())
@@ -118,7 +125,7 @@ class Safety:
         newest_s = max(self._stopped_s, self._deactivated_s if isinstance(command, Activate) else 0.0)
         # Written so that NaN is refused too.
         if command.seen is not None and not command.seen >= newest_s:
-            raise SensaError("A stop came after this was asked for, so the stop holds. Ask again to go on.")
+            raise SensaError(say("runtime.stop_came_later"))
 
     def resume(self, command: Start[Any]) -> None:
         with self._starting, self._keeper.clearing():
@@ -130,7 +137,7 @@ class Safety:
             self.latch.clear(newest)
             if self.latch.is_set:
                 self._loop.post(Halt())
-                raise SensaError("Output is stopped. Choose Resume, or run: sensa resume")
+                raise SensaError(say("control.output_stopped"))
         # No wake message follows a logoff that another program vetoes.
         if ASLEEP in self.latch.holds:
             self.wake()
@@ -141,11 +148,11 @@ class Safety:
                 raise
         if was_stopped:
             log.info("Resumed")
-            self._notify("resumed", "Output is resumed.")
+            self._notify("resumed", say("runtime.resumed"))
 
     def activate(self, command: Activate) -> None:
         if self.latch.is_closed:
-            raise SensaError("Output is stopped. Resume first, then activate.")
+            raise SensaError(say("runtime.resume_first"))
         self._loop.post(SetActivation(True))
         try:
             # Again, in case a Deactivate on another thread posted its event just before ours.
@@ -154,7 +161,7 @@ class Safety:
             self._loop.post(SetActivation(False))
             raise
         self._loop.settle()
-        self._notify("activated", "Spatial input is active.")
+        self._notify("activated", say("control.activated"))
 
     def report(self, snapshot: Snapshot) -> list[Check]:
         # Read first: a face must never be given the id of a stop that it was not shown.
@@ -173,7 +180,7 @@ class Safety:
         self._loop.read_inputs_if_stalled()
         permit = self._loop.engine.permit
         if permit.revocations > self._revocations and not self.latch.is_set:
-            self._notify("deactivated", f"Spatial input was deactivated by {permit.revoked_by}.")
+            self._notify("deactivated", say("runtime.deactivated", reason=permit.revoked_by))
         self._revocations = permit.revocations
 
     def _follow_latch(self, closing: bool) -> None:
@@ -193,7 +200,7 @@ class Safety:
 
     def _halt(self, reason: str) -> None:
         self._loop.post(Halt())
-        self._notify("stopped", f"Stopped by {reason}.")
+        self._notify("stopped", say("runtime.stopped", reason=reason))
 
     def _start_watching(self) -> None:
         threading.Thread(target=self._keep_watching, name="safety", daemon=True).start()

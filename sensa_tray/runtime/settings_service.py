@@ -7,6 +7,7 @@ from sensa_tray.control.commands import ChangeSettings
 from sensa_tray.control.settings import SETTINGS_EDIT, ConfirmSettings, RestoreSettings, SettingsEdit
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 from sensa_tray.motion.events import SetSourceTimeout
 from sensa_tray.runtime.service import Handlers, Report, Service
 
@@ -38,7 +39,7 @@ class SettingsService(Service):
         # A file that is only half saved is no news.
         elif self._announced != settings.revision and (settings.is_settled or not settings.is_cut_short):
             self._announced = settings.revision
-            self.context.notify("info", "An edit of the settings file is held back. See Devices in the tray.")
+            self.context.notify("info", say("runtime.settings_held_back"))
 
     def settings_changed(self) -> None:
         self.context.engine.post(SetSourceTimeout(self.context.settings.current.source_timeout_s))
@@ -55,7 +56,7 @@ class SettingsService(Service):
 
     def _change(self, command: ChangeSettings) -> None:
         if not all(path for path, _ in command.changes):
-            raise BadInputError("Each change needs the name of a setting.")
+            raise BadInputError(say("runtime.change_needs_name"))
         for path, value in command.changes:
             if folded(path[0]) == "profile" and isinstance(value, str):
                 self.context.profile.library.require_offered(value)

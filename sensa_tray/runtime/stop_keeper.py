@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from sensa_drivers import Latch
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
+from sensa_tray.messages import say
 
 log = logging.getLogger(__name__)
 
@@ -64,13 +65,10 @@ class StopKeeper:
             try:
                 removed = self._saved.clear()
             except OSError as error:
-                self.problem = (
-                    f"The saved stop could not be removed ({error.strerror}), so the next start is stopped. "
-                    f"Check that {self._folder} is writable."
-                )
+                self.problem = say("runtime.stop_not_removed", cause=error.strerror, folder=self._folder)
                 return
             if removed not in (None, self._stamp):
-                self._found("a stop command", self._clock())
+                self._found(say("control.stop_command"), self._clock())
             self._stamp, self.problem = None, ""
 
     def _start_thread(self) -> None:
@@ -99,7 +97,7 @@ class StopKeeper:
         now_s, stamp = self._clock(), self._saved.stamp()
         if stamp not in (None, self._stamp):
             made_s = max(self._looked_s, now_s - self._saved.age_s())
-            self._found(self._saved.reason() or "a stop command", made_s)
+            self._found(self._saved.reason() or say("control.stop_command"), made_s)
         self._stamp, self._looked_s = stamp, now_s
 
     def _save(self) -> None:
@@ -109,10 +107,7 @@ class StopKeeper:
                 self._saved.save(reason)
                 self._stamp, self.problem = self._saved.stamp(), ""
             except OSError as error:
-                self.problem = (
-                    f"The stop could not be saved ({error.strerror}), so it ends when Sensa Tray does. "
-                    f"Check that {self._folder} is writable."
-                )
+                self.problem = say("runtime.stop_not_saved", cause=error.strerror, folder=self._folder)
         elif reason is not None:
             self.problem = ""
         if newest is not self._logged:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import cast
 
 from sensa_tray.errors import FieldError, LocatedError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.signals.node import Node, Signal
 from sensa_tray.signals.spec import SharedNode, SignalSpec, View
 from sensa_tray.signals.speed import SpeedOf
@@ -31,9 +32,9 @@ class SignalBuilder:
             return self._part(name, view)
         if name in self._chain:
             circle = " -> ".join([*self._chain[self._chain.index(name) :], name])
-            raise FieldError("", f"it depends on itself: {circle}. Remove one of these inputs.")
+            raise FieldError("", say("signals.circle", names=circle))
         if len(self._chain) + self._depths.setdefault(name, 1) > MAX_CHAIN:
-            raise FieldError("", f"over {MAX_CHAIN - 1} computed signals build on one another. Use fewer.")
+            raise FieldError("", say("signals.chain_too_long", limit=MAX_CHAIN - 1))
         if (name, view) not in self._built:
             self._built[name, view] = self._build(name, view)
         if self._chain:
@@ -50,15 +51,15 @@ class SignalBuilder:
         """One number of a vector, named as in "tip.z"."""
         whole_name, _, component = name.rpartition(".")
         if whole_name not in self._specs:
-            raise FieldError("", f'there is no signal "{name}". {suggestion(name, self._specs)}')
+            raise FieldError("", say("signals.no_such_signal", name=name, hint=suggestion(name, self._specs)))
         if view is View.SPEED:
             return SpeedOf(self._part(name, View.READING))
         whole = self.signal(whole_name, view)
         if not isinstance(whole, Vector):
-            raise FieldError("", f'"{whole_name}" is one number and has no parts. Remove ".{component}".')
+            raise FieldError("", say("signals.has_no_parts", name=whole_name, part=component))
         if component.lower() not in whole.components:
             hint = suggestion(component, whole.components)
-            raise FieldError("", f'"{whole_name}" has no part "{component}". {hint}')
+            raise FieldError("", say("signals.no_such_part", name=whole_name, part=component, hint=hint))
         return whole.part(component.lower())
 
     def _build(self, name: str, view: View) -> Signal:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-AMBIGUOUS = "more than one target is valid"
+from sensa_tray.messages import say
+
+AMBIGUOUS = say("signals.several_targets")
 _MOST_NAMED = 4
 
 
@@ -11,9 +13,8 @@ def ambiguity(path: str, targets: Sequence[tuple[str, str]]) -> str:
     names = sorted({name for name, _ in targets})
     if len(names) == 1:
         sources = " and ".join(sorted(source for _, source in targets)[:_MOST_NAMED])
-        return f"{names[0]} comes from more than one sender ({sources}), so none is used. Close one."
-    listed = ", ".join(names[:_MOST_NAMED]) + (" and more" if len(names) > _MOST_NAMED else "")
-    return (
-        f"{path} matches more than one valid target ({listed}), so none is used. "
-        "Switch all but one off on the avatar, or name one in the profile."
-    )
+        return say("signals.several_senders", name=names[0], sources=sources)
+    listed = ", ".join(names[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        listed = say("core.and_more", names=listed)
+    return say("signals.ambiguous", path=path, names=listed)

@@ -5,12 +5,13 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from sensa_tray.messages import say
 from sensa_tray.signals.node import NEVER, Reading
 from sensa_tray.signals.spec import View
 from sensa_tray.signals.store import Source
 
-UNHEARD = "nothing has been heard for it"
-STALE = "its source went silent, and it has not been heard since"
+UNHEARD = say("signals.unheard")
+STALE = say("signals.source_silent")
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -85,7 +86,7 @@ class Contest(Generic[Key]):
         if best:
             return Reading(best.value, best.heard_s, best.source, "", self.breaks), ""
         if self._active:
-            return None, f"it has not changed for {self._max_hold_s:g} s, so it may be stuck"
+            return None, say("signals.stuck", seconds=f"{self._max_hold_s:g}")
         return None, STALE if self._stale else UNHEARD
 
     def unheard_rest(self, source: Source, now_s: float) -> Reading:

@@ -5,6 +5,8 @@ A function raises `DegenerateError` where its answer does not exist. Angles are 
 
 import math
 
+from sensa_tray.messages import say
+
 Triple = tuple[float, float, float]
 
 # The sine of the angle below which two axes no longer span a plane.
@@ -42,14 +44,14 @@ def length(a: Triple) -> float:
 def unit(a: Triple) -> Triple:
     size = length(a)
     if not size:
-        raise DegenerateError("a direction has no length")
+        raise DegenerateError(say("signals.no_direction"))
     return a[0] / size, a[1] / size, a[2] / size
 
 
 def normal_of(u: Triple, v: Triple) -> Triple:
     normal = cross(unit(u), unit(v))
     if length(normal) <= PARALLEL_LIMIT:
-        raise DegenerateError("two axes are parallel")
+        raise DegenerateError(say("signals.parallel_axes"))
     return unit(normal)
 
 
@@ -92,6 +94,6 @@ class Frame:
         x, y, z = target._forward
         # Past a right angle the angles wrap round, which would throw an axis from end to end.
         if z <= 0:
-            raise DegenerateError("the target faces against the reference; if it should, switch opposed")
+            raise DegenerateError(say("signals.faces_against"))
         twist = math.atan2(target._right[1], target._up[1])
         return math.degrees(twist), math.degrees(math.atan2(x, z)), plane_angle((x, y, z), (0, 1, 0))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from sensa_tray.messages import say
 from sensa_tray.signals.store import Entry
 
 NEVER = math.inf
@@ -13,14 +14,11 @@ TICK_S = 0.01
 SLACK_S = 1e-6
 # Pairs of a signal and a name or part that it follows. More would hold up the engine, and so its stops.
 MAX_MATCHES = 32_768
-TOO_WIDE = "it matches too many parameters"
+TOO_WIDE = say("signals.too_many_matches")
 
 
 def too_wide(path: str) -> str:
-    return (
-        f"The profile's signals match too many parameters, so {path[:80]} is not read. "
-        "Give it a narrower path, or use fewer signals with wildcards."
-    )
+    return say("signals.too_many_in_profile", path=path[:80])
 
 
 class Reading(Struct, gc=False):

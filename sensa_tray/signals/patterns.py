@@ -3,6 +3,7 @@
 import re
 
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 from sensa_tray.signals.events import PARAMETER_PREFIX
 
 MAX_ALTERNATIVES = 32
@@ -22,9 +23,9 @@ class Pattern:
     def __init__(self, text: str, key: str = "path") -> None:
         self.alternatives = [bare(part.strip()) for part in re.split(r"[;\n]", text) if part.strip()]
         if not self.alternatives:
-            raise FieldError(key, "is empty. Give a parameter's name.")
+            raise FieldError(key, say("signals.empty_path"))
         if len(self.alternatives) > MAX_ALTERNATIVES:
-            raise FieldError(key, f"has over {MAX_ALTERNATIVES} alternatives. Use * or split the signal.")
+            raise FieldError(key, say("signals.too_many_alternatives", limit=MAX_ALTERNATIVES))
         split = [_segments(alternative) for alternative in self.alternatives]
         self._wild = [segments for segments in split if "*" in segments or "**" in segments]
         self._exact = {"/".join(segments) for segments in split if segments not in self._wild}

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from sensa_tray.errors import FieldError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.signals import posy_names as names
 from sensa_tray.signals.node import NEVER, SLACK_S
 from sensa_tray.signals.posy_names import Want
@@ -22,9 +23,9 @@ Metric = Literal[
     "angle", "angle_x", "angle_y", "angle_z", "position", "velocity", "right", "forward", "pose",
 ]  # fmt: skip
 
-UNHEARD = "no pose has come from its Posy peer"
-STALE = "its Posy peer's pose is stale"
-UNSENT = "its Posy peer does not send it"
+UNHEARD = say("signals.posy.no_pose")
+STALE = say("signals.posy.stale")
+UNSENT = say("signals.posy.not_sent")
 
 _QUANTITIES = {"velocity": VELOCITY, "speed": VELOCITY, "right": BASIS, "forward": BASIS, "angle": ANGLE}
 
@@ -46,20 +47,18 @@ class PosySpec(SignalSpec, tag="posy", frozen=True, kw_only=True):
         """The numbers that the input has to supply. Raises SpecError."""
         peer, _, name = (part.strip() for part in self.path.partition("/"))
         if not peer or not name:
-            raise FieldError("path", 'must be PEER/NAME, such as "alice/head" or "alice/jawOpen".')
+            raise FieldError("path", say("signals.posy.bad_path"))
         if "*" in (peer, name):
-            raise FieldError("path", "takes no wildcard: only peers that are named are received. Name one.")
+            raise FieldError("path", say("signals.posy.no_wildcard"))
         name, metric = names.spelt(name), self.metric or ""
         if name in names.JOINTS and not metric:
-            raise FieldError("metric", f'is missing, and {name} is a bone. Add one, such as metric = "y".')
+            raise FieldError("metric", say("signals.posy.metric_missing", name=name))
         if name in names.VALUES and metric:
-            raise FieldError("metric", f"{name} is one number and has no metrics. Remove this key.")
+            raise FieldError("metric", say("signals.posy.no_metrics", name=name))
         if name not in names.JOINTS and metric and not metric.startswith("angle"):
             hint = suggestion(name, names.JOINTS)
-            fix = hint if hint.endswith("?") else "Use one of the angle metrics."
-            raise FieldError(
-                "path", f'"{name}" is no standard bone, and an extra bone has only angles. {fix}'
-            )
+            fix = hint if hint.endswith("?") else say("signals.posy.use_angles")
+            raise FieldError("path", say("signals.posy.extra_bone", name=name, hint=fix))
         fields = VECTORS[metric].values() if metric in VECTORS else [metric]
         return [Want(peer, name, field) for field in fields]
 

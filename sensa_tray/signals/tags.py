@@ -1,5 +1,7 @@
 """A tag is a frame and, after a colon, a quantity. A plain number has none, and a length only a frame."""
 
+from sensa_tray.messages import say
+
 # Both have the avatar root's origin and axes. Local units are metres only at avatar scale 1.
 LOCAL = "AvatarRootLocal"
 METERS = "AvatarRootMeters"
@@ -14,16 +16,16 @@ ANGLE = ":Angle"
 # The source of every shader sample, whoever sent it. It may be combined with the game.
 TILES_SOURCE = "tiles"
 
-_FRAME_WORDS = {LOCAL: "avatar units", METERS: "metres"}
+_FRAME_WORDS = {LOCAL: say("signals.unit.avatar"), METERS: say("signals.unit.metres")}
 _QUANTITY_WORDS = {
-    "": "a length",
-    VELOCITY: "a velocity",
-    PROXIMITY_RATE: "a proximity rate",
-    BASIS: "a direction",
-    SCALE: "the avatar's scale",
-    ANGLE: "an angle",
-    ":Acceleration": "an acceleration",
-    ":AngularVelocity": "an angular velocity",
+    "": say("signals.unit.length"),
+    VELOCITY: say("signals.unit.velocity"),
+    PROXIMITY_RATE: say("signals.unit.proximity_rate"),
+    BASIS: say("signals.unit.direction"),
+    SCALE: say("signals.unit.scale"),
+    ANGLE: say("signals.unit.angle"),
+    ":Acceleration": say("signals.unit.acceleration"),
+    ":AngularVelocity": say("signals.unit.angular_velocity"),
 }
 
 
@@ -34,7 +36,11 @@ def split(tag: str) -> tuple[str, str]:
 
 def described(tag: str) -> str:
     frame, quantity = split(tag)
-    words = _QUANTITY_WORDS.get(quantity, "a rate of change")
+    words = _QUANTITY_WORDS.get(quantity, say("signals.unit.rate"))
     if frame not in _FRAME_WORDS:
-        return f"{words} in the frame {frame}"
-    return words if quantity in (BASIS, SCALE) else f"{words} in {_FRAME_WORDS[frame]}"
+        return say("signals.unit.in_frame", unit=words, frame=frame)
+    return (
+        words
+        if quantity in (BASIS, SCALE)
+        else say("signals.unit.measured_in", quantity=words, unit=_FRAME_WORDS[frame])
+    )

@@ -146,7 +146,7 @@ def for_page() -> list[dict[str, str]]:
 
 def markdown() -> str:
     def english(key: str) -> str:
-        return texts.catalogue()[f"glossary.{key}"][0]
+        return texts.page_texts()[f"glossary.{key}"][0]
 
     lines = [_INTRODUCTION]
     for family, members in FAMILIES.items():

@@ -74,3 +74,13 @@ def test_a_bad_command_is_refused_and_stops_nothing(app, body, words):
 @pytest.mark.skipif(os.name == "nt", reason="on Windows the user's profile folder guards it")
 def test_only_the_user_can_read_the_token(app):
     assert stat.S_IMODE((app.home / "run" / "control.json").stat().st_mode) == 0o600
+
+
+def test_messages_come_in_english_and_as_codes(app):
+    app.send("stop", reason="my pedal")
+    status = app.status()
+    refusal = json.loads(ask(app, '{"command": "activate"}')[1])
+    app.send("resume")
+    assert status["summary"].startswith("Stopped by my pedal.")
+    assert status["messages"]["summary"] == {"code": "control.stopped", "args": {"reason": "my pedal"}}
+    assert "Resume first" in refusal["error"] and refusal["message"]["code"] == "runtime.resume_first"

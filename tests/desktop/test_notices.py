@@ -10,9 +10,12 @@ from sensa_tray.desktop import sounds
 from sensa_tray.desktop.notices import NoticePresenter
 from sensa_tray.features.devices.api import DeviceStatus
 from sensa_tray.features.registry import Settings, Snapshot
-from sensa_tray.features.vrchat.api import AvatarStatus
+from sensa_tray.messages import say
 
 pytestmark = pytest.mark.portable
+
+
+LOST = say("devices.disconnected", name="Lush")
 
 
 class Listener:
@@ -24,7 +27,7 @@ class Listener:
             lambda kinds, _: self.heard.extend(kinds), self.seen.append, lambda: None
         )
 
-    def at(self, now_s, *kinds, text="Lush is disconnected."):
+    def at(self, now_s, *kinds, text=LOST):
         for kind in kinds:
             self.snapshot.notices.append(Notice(len(self.snapshot.notices) + 1, kind, text))
         self._notices.update(self.snapshot, now_s)
@@ -40,11 +43,15 @@ def test_a_notice_is_announced_once_and_names_no_device():
 
 def test_news_of_an_avatar_or_a_profile_names_neither():
     listener = Listener()
-    listener.snapshot.profiles = ["rough"]
-    listener.snapshot.game.avatar = AvatarStatus(name="Vixen")
-    listener.at(0, "info", text="The profile is rough.").at(1000, "info", text='It is for "Vixen".')
-    listener.at(2000, "info", text="Resume first.")
-    assert listener.seen == ["There is news of a profile. See Profiles in the tray."] * 2 + ["Resume first."]
+    listener.at(0, "info", text=say("profiles.shortened", name="rough"))
+    listener.at(1000, "info", text=say("vrchat.profile_for_avatar", avatar="Vixen", name="rough"))
+    listener.at(2000, "info", text=say("runtime.resumed")).at(3000, "info", text="Vixen")
+    about_a_profile = "There is news of a profile. See Profiles in the tray."
+    assert listener.seen == [
+        *[about_a_profile] * 2,
+        "Output is resumed.",
+        "There is news. See the tray's menu.",
+    ]
 
 
 def test_a_device_that_comes_and_goes_does_not_nag():

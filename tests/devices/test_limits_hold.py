@@ -58,7 +58,7 @@ def test_two_of_one_model_share_the_narrowest_limit_and_another_model_does_not(l
     ):
         pair_and_limit(program, server, limited)
         program.vibrate_until(1.0, lambda: [server.level(index) for index in range(3)] == [0.3, 0.3, 1.0])
-        assert "cannot be told apart" in " ".join(c.problems(program.snapshot()))
+        assert "cannot be told apart" in " ".join(program.snapshot().problems)
         server.remove(0)
         server.remove(1)
         server.add(record(7, "Lush"))
@@ -73,7 +73,7 @@ def test_a_toy_keeps_its_limit_when_its_display_name_changes(before, after):
         server.remove(0)
         server.add(record(1, "Lush", DeviceDisplayName=after))
         program.vibrate_until(1.0, lambda: server.level(1) == 0.3)
-        assert "cannot be told apart" in " ".join(c.problems(program.snapshot()))
+        assert "cannot be told apart" in " ".join(program.snapshot().problems)
         program.send(c.PairDevice(f"{server.spec}#{after or 'Lush'}", "Mine"))
         program.send(c.ConfigureDevice("Mine", always_connected=True))
         assert program.devices()["Mine"].features[0].range == (0, 0.3)

@@ -3,11 +3,14 @@
 import itertools
 import re
 
+import msgspec
 import pytest
 from playwright.sync_api import expect
 
+from sensa_drivers.errors import StalledError
 from sensa_tray.features.registry import Snapshot
 from sensa_tray.features.vrchat.api import AvatarStatus, GameStatus
+from sensa_tray.messages import as_data, say, worded
 from tests.rigs.app import App
 from tests.rigs.assessing import assessed
 from tests.rigs.browser import go_to, press, workbench
@@ -23,7 +26,7 @@ POOR_CONTROLS = """least => [...document.querySelectorAll("a, button, input, sel
   .filter(each => Math.min(each.offsetHeight, each.offsetWidth) < least
     || !(each.ariaLabel || each.textContent))
   .map(each => each.outerHTML)"""
-SAY = "async texts => texts.map((await import('/static/lib/text.js')).say)"
+WORD = "async (json) => JSON.parse(json, (await import('/static/lib/text.js')).worded)"
 
 
 @pytest.fixture(scope="module")
@@ -139,7 +142,12 @@ def faults_of_the_chain():
         *(GameStatus(avatar=avatar) for avatar in avatars),
     ]
     for game, stopped in itertools.product(games, (False, True)):
-        held = {"stopped": stopped, "stop_reason": "the stop key", "intensity": 0, "spatial_used": True}
+        held = {
+            "stopped": stopped,
+            "stop_reason": say("desktop.by_stop_key"),
+            "intensity": 0,
+            "spatial_used": True,
+        }
         checks = assessed(Snapshot(version="0", game=game, **held)).checks
         yield from (check.text for check in checks if check.state in ("broken", "waiting"))
 
@@ -151,12 +159,14 @@ def test_a_chinese_browser_in_light_gets_both_and_the_programs_sentences_too(bro
         for view in every_view(page):
             assert CHINESE.search(page.get_by_role("heading", level=1).inner_text()), view
 
-        texts = [*set(faults_of_the_chain()), *(each["description"] for each in app.send("list_profiles"))]
-        said = page.evaluate(SAY, texts)
-        assert [text for text in said if re.search(r"\b(the|is|in|to|or|and)\b", text)] == []
-        assert page.evaluate(SAY, ["Stroke: It was unplugged or switched off. Something new."]) == [
-            "Stroke: 它已被拔出或关闭。Something new."
-        ]
+        texts = [*set(faults_of_the_chain()), say("core.about", name="it is shut", text=StalledError())]
+        said = page.evaluate(WORD, msgspec.json.encode(texts, enc_hook=as_data).decode())
+        assert said == [worded(text, "zh") for text in texts]
+        assert [text for text in said[:-1] if re.search(r"\b(the|is|in|to|or|and)\b", text)] == []
+        assert said[-1].startswith("it is shut")
+
+        go_to(page, "profiles")
+        expect(page.get_by_text("他人的触摸和深度驱动振动").first).to_be_visible()
 
         go_to(page, "settings")
         press(page, "深色")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sensa_drivers.errors import SpecError
 from sensa_drivers.link import Found, Link
+from sensa_drivers.messages import say
 from sensa_drivers.options import Options
 
 # macOS hides addresses, and gives each device a UUID instead.
@@ -19,7 +20,7 @@ def make_link(address: str, options: Options, state_folder: Path | None = None) 
     from sensa_drivers.ble.link import BleLink
 
     if not _ADDRESS.fullmatch(address.upper()):
-        raise SpecError(f"{address[:80]!r} is not a Bluetooth address. Write it like ble:C4:4F:33:0A:1B:2C.")
+        raise SpecError(say("drivers.ble.bad_address", address=f"{address[:80]!r}"))
     return BleLink(address.upper(), options, Claim(address.upper(), state_folder))
 
 

@@ -16,6 +16,7 @@ from sensa_drivers.ble.family import SMALLEST_WRITE_BYTES, Advertisement, Family
 from sensa_drivers.ble.radio import SYSTEM_TIMEOUT_S, GaveUpError, Sighting, shared_radio
 from sensa_drivers.errors import DeviceError, Fault, StalledError
 from sensa_drivers.link import LinkEvents
+from sensa_drivers.messages import say
 
 T = TypeVar("T")
 
@@ -169,7 +170,7 @@ class Connection:
 
     def _require_wanted(self) -> None:
         if self._events.cancelled.is_set():
-            raise DeviceError(Fault.NOT_FOUND, "It was released while connecting.")
+            raise DeviceError(Fault.NOT_FOUND, say("drivers.released"))
 
     def _on_disconnected(self, client: BleakClient) -> None:
         # bleak also calls this for tries that it repeats by itself, and when we hang up.
@@ -195,5 +196,5 @@ def _locate(client: BleakClient, family: Family) -> dict[str, BleakGATTCharacter
             return {role: offered[uuid] for role, uuid in wanted.items()}
     raise DeviceError(
         Fault.UNSUPPORTED,
-        "It lacks the Bluetooth service of its model, so nothing was sent. Check the address.",
+        say("drivers.ble.no_service"),
     )

@@ -11,31 +11,32 @@ from bleak.exc import (
 )
 
 from sensa_drivers.errors import DeviceError, Fault
+from sensa_drivers.messages import say
 
 log = logging.getLogger(__name__)
 
 _HOW_TO_PERMIT = {
-    "win32": "Allow it under Settings, Privacy & security, Radios and Other devices.",
-    "darwin": "Allow it under System Settings, Privacy & Security, Bluetooth.",
-}.get(sys.platform, 'Join the bluetooth group with "sudo usermod -aG bluetooth $USER", then log in again.')
+    "win32": say("drivers.ble.permit_windows"),
+    "darwin": say("drivers.ble.permit_macos"),
+}.get(sys.platform, say("drivers.ble.permit_linux"))
 
 Explanation = tuple[Fault, str]
 
-OFF = Fault.BLUETOOTH_OFF, "Bluetooth is switched off. Switch it on in the system's settings."
-NO_ADAPTER = Fault.NO_ADAPTER, "This computer has no Bluetooth LE adapter. Plug one in."
+OFF = Fault.BLUETOOTH_OFF, say("drivers.ble.off")
+NO_ADAPTER = Fault.NO_ADAPTER, say("drivers.ble.no_adapter")
 NO_SERVICE = (
     Fault.NO_ADAPTER,
-    "Bluetooth is not available on this computer. Plug in an adapter, and start the Bluetooth service.",
+    say("drivers.ble.unavailable"),
 )
-DENIED = Fault.PERMISSION_DENIED, f"This program has no permission to use Bluetooth. {_HOW_TO_PERMIT}"
-HELD = Fault.BUSY, "Another app on this computer is connected to it. Disconnect it there, or close that app."
+DENIED = Fault.PERMISSION_DENIED, say("drivers.ble.no_permission", hint=_HOW_TO_PERMIT)
+HELD = Fault.BUSY, say("drivers.ble.held")
 ABSENT = (
     Fault.NOT_FOUND,
-    "It cannot be found over Bluetooth. Switch it on, and close any phone app that is connected to it.",
+    say("drivers.ble.not_found"),
 )
-REFUSED = Fault.NOT_FOUND, "It is in range but did not accept a connection. Switch it off and on again."
-UNPAIRED = Fault.PERMISSION_DENIED, "It wants to be paired first. Pair it in the system's Bluetooth settings."
-LOST = Fault.LOST, "Its Bluetooth connection was lost. Check its battery, and bring it nearer to the adapter."
+REFUSED = Fault.NOT_FOUND, say("drivers.ble.refused")
+UNPAIRED = Fault.PERMISSION_DENIED, say("drivers.ble.wants_pairing")
+LOST = Fault.LOST, say("drivers.ble.lost")
 
 _Reason = BleakBluetoothNotAvailableReason
 _BY_REASON = {

@@ -12,6 +12,7 @@ from sensa_drivers.ble.family import Advertisement, Encoder, Packet, Setup
 from sensa_drivers.errors import DeviceError, Fault, SpecError, StalledError
 from sensa_drivers.features import Description
 from sensa_drivers.link import Link, LinkEvents, Write
+from sensa_drivers.messages import say
 from sensa_drivers.options import Options, check_known
 from sensa_drivers.tcode.protocol import parse_axis_names
 
@@ -32,20 +33,25 @@ def read_options(options: Options) -> Identity | None:
     if "axes" in options:
         parse_axis_names(options["axes"])
     if options.get("rotation", "clockwise").lower() not in ("clockwise", "anticlockwise"):
-        raise SpecError(
-            f"The option rotation must be clockwise or anticlockwise, not {options['rotation']!r}."
-        )
+        raise SpecError(say("drivers.ble.bad_rotation", value=f"{options['rotation']!r}"))
     if "family" not in options:
         if "model" in options:
-            raise SpecError("The option model needs the option family too.")
+            raise SpecError(say("drivers.ble.model_needs_family"))
         return None
     family, key = FAMILIES.get(options["family"].lower()), options.get("model", "")
     if family is None:
         raise SpecError(
-            f"{options['family']!r} is not a Bluetooth family. Choose from: {', '.join(FAMILIES)}."
+            say("drivers.ble.no_such_family", name=f"{options['family']!r}", names=", ".join(FAMILIES))
         )
     if key and family.model(key) is None:
-        raise SpecError(f"{key!r} is not a model of {family.name}. Choose from: {', '.join(family.models)}.")
+        raise SpecError(
+            say(
+                "drivers.ble.no_such_model",
+                name=f"{key!r}",
+                family=family.name,
+                names=", ".join(family.models),
+            )
+        )
     return Identity(family, key)
 
 
@@ -88,9 +94,7 @@ class BleLink(Link):
         device, advertisement = self._find(connection)
         identity = self._identify(advertisement)
         if identity is None:
-            raise DeviceError(
-                Fault.UNSUPPORTED, "It is not a model that can be driven directly. Try it through Intiface."
-            )
+            raise DeviceError(Fault.UNSUPPORTED, say("drivers.ble.unsupported"))
         self._identity = identity
         self._claim.make()
         connection.connect(device, identity.family)
@@ -174,7 +178,7 @@ class BleLink(Link):
             # A guess could take a thrusting machine for a vibrator.
             raise DeviceError(
                 Fault.NOT_ANSWERING,
-                "It did not say which model it is. Switch it off and on again, or set its model option.",
+                say("drivers.ble.model_unknown"),
             )
         self._identity = Identity(family, key)
         self._encoder = family.encoder(

@@ -12,6 +12,7 @@ from sensa_drivers.ble.family import Setup
 from sensa_drivers.ble.radio import Radio, Sighting, shared_radio
 from sensa_drivers.features import Description, plain_text
 from sensa_drivers.link import Found
+from sensa_drivers.messages import say
 
 POLL_S = 0.05
 MAX_DEVICES = 100
@@ -57,8 +58,12 @@ def _describe(address: str, identity: Identity, sighting: Sighting, *, held: boo
     return Found(
         f"ble:{address}",
         model.name if model else family.guess_name(advertisement),
-        detail=f'Bluetooth, named "{name}"' if name else "Bluetooth",
-        warning=f"{family.warning} {faults.HELD[1] if held else ''}".strip(),
+        detail=say("drivers.ble.named", name=name) if name else "Bluetooth",
+        warning=_with_held(family.warning) if held else family.warning,
         options=identity.options,
         description=Description(model.name, family.encoder(Setup(model, {})).features) if model else None,
     )
+
+
+def _with_held(warning: str) -> str:
+    return say("drivers.both", text=warning, more=faults.HELD[1]) if warning else faults.HELD[1]

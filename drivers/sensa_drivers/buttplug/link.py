@@ -11,6 +11,7 @@ from sensa_drivers.buttplug.toys import Toy
 from sensa_drivers.errors import DeviceError, Fault
 from sensa_drivers.features import Description, Kind
 from sensa_drivers.link import Link, LinkEvents, Move, Write
+from sensa_drivers.messages import say
 
 APPEAR_TIMEOUT_S = 5.0
 CANCEL_POLL_S = 0.1
@@ -46,9 +47,7 @@ class ButtplugLink(Link):
             self._changed.wait(CANCEL_POLL_S)
         if events.latch.is_closed:
             raise DeviceError(Fault.NOT_FOUND, NOT_SCANNING)
-        raise DeviceError(
-            Fault.NOT_FOUND, "Intiface does not see it. Switch it on, and disconnect it from any other app."
-        )
+        raise DeviceError(Fault.NOT_FOUND, say("drivers.intiface.not_seen"))
 
     def write(self, write: Write) -> None:
         self._command(write.levels, write.moves)

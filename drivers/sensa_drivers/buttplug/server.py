@@ -12,11 +12,12 @@ from sensa_drivers.buttplug.toys import Toy
 from sensa_drivers.errors import DeviceError, internal_error
 from sensa_drivers.latch import Latch
 from sensa_drivers.loop_thread import LoopThread, raise_on_new_thread
+from sensa_drivers.messages import say
 from sensa_drivers.retry import Backoff
 
 # Asking for the list of devices shows that the server is alive, and mends any missed event.
 REFRESH_GAP_S = 1.0
-NOT_SCANNING = "Intiface does not look for devices while output is stopped. Choose Resume first."
+NOT_SCANNING = say("drivers.intiface.no_scan_while_stopped")
 
 
 @dataclass(eq=False)

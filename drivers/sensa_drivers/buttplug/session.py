@@ -19,6 +19,7 @@ from websockets.exceptions import WebSocketException
 from sensa_drivers.buttplug.toys import Count, Record, Toy, make_toy
 from sensa_drivers.errors import DeviceError, Fault
 from sensa_drivers.link import Move
+from sensa_drivers.messages import say
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)
@@ -116,7 +117,7 @@ class Session:
         try:
             await self._connector.read_until_closed()
         except (msgspec.MsgspecError, UnicodeError, RecursionError):
-            self._fail(DeviceError(Fault.UNSUPPORTED, f"{self.url} does not speak the Buttplug protocol."))
+            self._fail(DeviceError(Fault.UNSUPPORTED, say("drivers.intiface.not_buttplug", url=self.url)))
         except (OSError, WebSocketException):
             pass
         self._fail(_closed())
@@ -136,7 +137,7 @@ class Session:
     async def stop_all(self) -> None:
         if await self._request(v3.StopAllDevices()) is None:
             # A new connection zeroes every device again.
-            raise self._fail(DeviceError(Fault.LOST, "Intiface refused to stop its devices. Restart it."))
+            raise self._fail(DeviceError(Fault.LOST, say("drivers.intiface.stop_refused")))
 
     async def ping(self) -> None:
         await self._request(v3.Ping())
@@ -179,9 +180,7 @@ class Session:
             if isinstance(reply, BaseException):
                 raise reply
             if reply is None:
-                raise DeviceError(
-                    Fault.LOST, "Intiface could not reach it. Check that it is on and in range."
-                )
+                raise DeviceError(Fault.LOST, say("drivers.intiface.unreached"))
 
     async def _request(self, message: Any, *, fatal_timeout: bool = True) -> _Body | None:
         """The reply, or None if it is an error."""
@@ -212,8 +211,8 @@ class Session:
         finally:
             task.cancel()
         if self.failure.done() or fatal_timeout:
-            raise self._fail(DeviceError(Fault.NOT_ANSWERING, "Intiface has stopped answering. Restart it."))
-        raise DeviceError(Fault.NOT_ANSWERING, "Intiface does not answer for it. Check that it is in range.")
+            raise self._fail(DeviceError(Fault.NOT_ANSWERING, say("drivers.intiface.silent")))
+        raise DeviceError(Fault.NOT_ANSWERING, say("drivers.intiface.toy_silent"))
 
     def _fail(self, error: DeviceError) -> DeviceError:
         """Returns the first failure, which is the cause of any others."""
@@ -224,11 +223,11 @@ class Session:
 
     def _explain_refusal(self) -> DeviceError:
         if self._connector.socket is None:
-            sentence = f"Intiface is not running at {self.url}. Open Intiface Central and start its server."
+            sentence = say("drivers.intiface.not_running", url=self.url)
             return DeviceError(Fault.NO_SERVER, sentence)
         if self.failure.result().fault is Fault.UNSUPPORTED:
             return self.failure.result()
-        sentence = "Intiface did not accept the connection. It serves one program at a time; close the other."
+        sentence = say("drivers.intiface.busy")
         return DeviceError(Fault.BUSY, sentence)
 
     async def _hear(self, name: str, raw: msgspec.Raw) -> None:
@@ -283,8 +282,8 @@ class Session:
 
 
 def _closed() -> DeviceError:
-    return DeviceError(Fault.LOST, "The connection to Intiface was lost. Check that its server is running.")
+    return DeviceError(Fault.LOST, say("drivers.intiface.lost"))
 
 
 def toy_gone() -> DeviceError:
-    return DeviceError(Fault.LOST, "Intiface has lost it. Check that it is on and in range.")
+    return DeviceError(Fault.LOST, say("drivers.intiface.toy_lost"))

@@ -2,6 +2,7 @@
 
 from sensa_drivers.errors import SpecError
 from sensa_drivers.link import Link
+from sensa_drivers.messages import say
 from sensa_drivers.options import Options, check_known, split_url
 
 DEFAULT_UDP_PORT = 8000
@@ -23,11 +24,11 @@ def make_link(address: str, options: Options) -> Link:
         return link.TCodeLink(network.UdpTransport(host, url.port or DEFAULT_UDP_PORT), options)
     if url.scheme == "tcp":
         if url.port is None:
-            raise SpecError(f"{address!r} has no port. Write it like tcode:tcp://192.168.1.20:23.")
+            raise SpecError(say("drivers.tcode.no_port", address=f"{address!r}"))
         return link.TCodeLink(network.TcpTransport(host, url.port), options)
     if url.scheme == "ws":
         from sensa_drivers.tcode.websocket import WebSocketTransport
 
         with_path = address if url.path else f"{address}/ws"
         return link.TCodeLink(WebSocketTransport(with_path, host, url.port or 80), options)
-    raise SpecError(f"TCode cannot be sent over {scheme!r}. Choose from: udp, tcp, ws, or a serial port.")
+    raise SpecError(say("drivers.tcode.bad_scheme", scheme=f"{scheme!r}"))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from sensa_drivers.errors import DeviceError, Fault, StalledError
 from sensa_drivers.features import Description, Feature, Kind, Timing, plain_text
 from sensa_drivers.link import Link, LinkEvents, Write
+from sensa_drivers.messages import say
 from sensa_drivers.options import Options, switch
 from sensa_drivers.tcode import protocol
 from sensa_drivers.tcode.delivery import DATAGRAM_REPEAT_S, PROBE_GAP_S, Delivery
@@ -65,7 +66,7 @@ class TCodeLink(Link):
         if not self._await_answer() and not self._transport.notices_loss and not self._chosen_axes:
             raise DeviceError(
                 Fault.NOT_FOUND,
-                "Nothing answers at its address. Switch it on; if it never answers, set its axes option.",
+                say("drivers.tcode.silent"),
             )
         return self._describe()
 
@@ -193,7 +194,7 @@ class TCodeLink(Link):
         if self._events.error is not None:
             raise self._events.error
         if self._events.cancelled.is_set():
-            raise DeviceError(Fault.NOT_FOUND, "It was released while connecting.")
+            raise DeviceError(Fault.NOT_FOUND, say("drivers.released"))
         return done()
 
     def _ask(self, after: Sequence[bytes] = ()) -> None:

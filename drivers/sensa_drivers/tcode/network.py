@@ -4,6 +4,7 @@ import contextlib
 import socket
 
 from sensa_drivers.errors import DeviceError, Fault, StalledError
+from sensa_drivers.messages import say
 from sensa_drivers.tcode.transport import SERIAL_BOOT_S, WRITE_TIMEOUT_S, Transport
 
 CONNECT_TIMEOUT_S = 2.0
@@ -13,14 +14,12 @@ SEND_BUFFER_BYTES = 1024
 
 def unreachable(host: str, error: Exception) -> DeviceError:
     if isinstance(error, socket.gaierror):
-        return DeviceError(
-            Fault.NOT_FOUND, f"The name {host} is not known on this network. Try its IP address."
-        )
-    return DeviceError(Fault.NOT_FOUND, f"Nothing answers at {host}. Switch it on and check its address.")
+        return DeviceError(Fault.NOT_FOUND, say("drivers.tcode.unknown_host", host=host))
+    return DeviceError(Fault.NOT_FOUND, say("drivers.tcode.no_answer", host=host))
 
 
 def connection_lost() -> DeviceError:
-    return DeviceError(Fault.LOST, "The network connection to it was lost. Check its power and Wi-Fi.")
+    return DeviceError(Fault.LOST, say("drivers.tcode.network_lost"))
 
 
 def connect_stream(host: str, port: int) -> socket.socket:

@@ -8,8 +8,9 @@ from serial.tools.list_ports_common import ListPortInfo
 from sensa_drivers.errors import DeviceError, Fault
 from sensa_drivers.features import plain_text
 from sensa_drivers.link import Found
+from sensa_drivers.messages import say
 
-RESTART_WARNING = "Connecting can restart the board, which then moves to its middle position at full speed."
+RESTART_WARNING = say("drivers.tcode.restarts_on_connect")
 
 # These name only the USB chip, which printers and body trackers use too.
 _USUAL_CHIPS = {
@@ -61,12 +62,10 @@ def locate(path: str, identity: str, ports: Sequence[ListPortInfo]) -> str:
     if len(matches) == 1 and not identity.endswith("@"):
         return matches[0].device
     if here is None:
-        raise DeviceError(
-            Fault.NOT_FOUND, f"It is not plugged in (last seen at {path}). Check its USB cable."
-        )
+        raise DeviceError(Fault.NOT_FOUND, say("drivers.tcode.not_plugged_in", path=path))
     raise DeviceError(
         Fault.NOT_FOUND,
-        f"{path} now belongs to a different USB device or socket. Plug it in where it was, or pair it again.",
+        say("drivers.tcode.other_device", path=path),
     )
 
 
@@ -76,7 +75,7 @@ def describe(port: ListPortInfo) -> Found:
     about = plain_text(port.description or "")
     return Found(
         spec=f"tcode:{port.device}",
-        name=f"Serial port {plain_text(port.device).rpartition('/')[2]}",
+        name=say("drivers.tcode.serial_port", name=plain_text(port.device).rpartition("/")[2]),
         detail=chip or ("" if about == "n/a" else about),
         warning=RESTART_WARNING,
         likely=chip is not None,

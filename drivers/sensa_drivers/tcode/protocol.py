@@ -10,6 +10,7 @@ from dataclasses import replace
 from sensa_drivers.errors import SpecError
 from sensa_drivers.features import Feature, Kind
 from sensa_drivers.link import Write
+from sensa_drivers.messages import say
 
 STEPS = 9999
 MAX_DURATION_MS = 9999
@@ -71,7 +72,7 @@ def parse_axis_names(text: str) -> tuple[str, ...]:
     """Read a user's list of axes, such as "L0 R1,V0"."""
     names = text.upper().replace(",", " ").split()
     if not names or not all(_AXIS_NAME.fullmatch(name) for name in names):
-        raise SpecError(f"{text!r} is not a list of TCode axes. Write them like L0,R1,V0.")
+        raise SpecError(say("drivers.tcode.bad_axes", text=f"{text!r}"))
     return tuple(dict.fromkeys(names))
 
 

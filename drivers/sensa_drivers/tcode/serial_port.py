@@ -9,6 +9,7 @@ import time
 import serial
 
 from sensa_drivers.errors import DeviceError, Fault, SpecError, StalledError
+from sensa_drivers.messages import say
 from sensa_drivers.options import Options, switch
 from sensa_drivers.tcode import ports
 from sensa_drivers.tcode.transport import SERIAL_BOOT_S, WRITE_TIMEOUT_S, Transport
@@ -39,7 +40,7 @@ class SerialTransport(Transport):
         self._rts = switch(options, "rts", default=True)
         baud = options.get("baud", str(DEFAULT_BAUD))
         if not (baud.isdecimal() and len(baud) < 8 and int(baud) >= 9600):
-            raise SpecError(f"The option baud must be a rate of at least 9600, not {baud!r}.")
+            raise SpecError(say("drivers.tcode.bad_baud", baud=f"{baud!r}"))
         self._baud = int(baud)
         self._port = serial.Serial()
         # A pseudo-terminal has no reset line. On Windows, resolving a port's name would open the port.
@@ -101,22 +102,19 @@ class SerialTransport(Transport):
 
 
 def _unplugged() -> DeviceError:
-    return DeviceError(Fault.LOST, "It was unplugged or switched off. Check its USB cable and power.")
+    return DeviceError(Fault.LOST, say("drivers.tcode.unplugged"))
 
 
 def explain_open_failure(path: str, error: Exception) -> DeviceError:
     # On Windows pyserial keeps only the text of the error, and a port in use is "access denied".
     code, text = getattr(error, "errno", None), str(error)
     if code in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in text:
-        return DeviceError(Fault.BUSY, f"Another program is using {path}. Close it, or disconnect it there.")
+        return DeviceError(Fault.BUSY, say("drivers.tcode.port_busy", path=path))
     if code in (errno.EACCES, errno.EPERM):
         return DeviceError(
             Fault.PERMISSION_DENIED,
-            f"You have no permission to open {path}. Join the dialout group (uucp on Arch) with "
-            '"sudo usermod -aG dialout $USER", then log in again.',
+            say("drivers.tcode.no_permission", path=path),
         )
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in text:
-        return DeviceError(Fault.NOT_FOUND, f"There is no port {path}. Plug the device in and switch it on.")
-    return DeviceError(
-        Fault.NOT_FOUND, f"{path} cannot be opened as a serial port. Check its name and cable."
-    )
+        return DeviceError(Fault.NOT_FOUND, say("drivers.tcode.no_such_port", path=path))
+    return DeviceError(Fault.NOT_FOUND, say("drivers.tcode.not_serial", path=path))

@@ -9,6 +9,7 @@ from websockets.exceptions import WebSocketException
 
 from sensa_drivers.errors import DeviceError, Fault, StalledError
 from sensa_drivers.loop_thread import LoopThread
+from sensa_drivers.messages import say
 from sensa_drivers.tcode.network import CONNECT_TIMEOUT_S, connect_stream, connection_lost
 from sensa_drivers.tcode.transport import WRITE_TIMEOUT_S, Transport
 
@@ -55,7 +56,7 @@ class WebSocketTransport(Transport):
         try:
             self._connection = self._thread.call(handshake(), CONNECT_TIMEOUT_S)
         except (OSError, ValueError, WebSocketException) as error:
-            sentence = f"{self._url} did not accept a WebSocket. Check the address; it usually ends in /ws."
+            sentence = say("drivers.tcode.no_websocket", url=self._url)
             raise DeviceError(Fault.NOT_FOUND, sentence) from error
         return {}
 

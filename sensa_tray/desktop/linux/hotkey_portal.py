@@ -13,6 +13,7 @@ from sensa_tray.desktop import APP_ID
 from sensa_tray.desktop.chord import KEYS, MODIFIERS, Chord
 from sensa_tray.desktop.host import Hotkey
 from sensa_tray.desktop.linux.bus import BUS_ERRORS, Remote, call, connected, listen, watch_owner
+from sensa_tray.messages import say
 
 SHORTCUTS = Remote(
     "org.freedesktop.portal.Desktop",
@@ -21,10 +22,7 @@ SHORTCUTS = Remote(
 )
 REGISTRY = SHORTCUTS._replace(interface="org.freedesktop.host.portal.Registry")
 REQUEST = SHORTCUTS._replace(interface="org.freedesktop.portal.Request")
-BIND_BY_HAND = (
-    "This Wayland desktop has not granted a stop key. In its keyboard settings, bind a key to the command "
-    '"sensa stop". Then choose Settings, Stop key, Another key, and type: none'
-)
+BIND_BY_HAND = say("desktop.stop_key.not_granted")
 _TRIGGERS = {"Ctrl": "CTRL", "Alt": "ALT", "Shift": "SHIFT", "Win": "LOGO"}
 
 
@@ -87,7 +85,7 @@ class PortalHotkey:
             "preferred_trigger": Variant("s", "+".join([*modifiers, KEYS[self._chord.key].keysym])),
         }
         # Until the user has answered the desktop's question, there is no key.
-        self.problem = "The stop key is waiting for the desktop's consent. Answer its question."
+        self.problem = say("desktop.stop_key.awaits_consent")
         body: tuple[object, ...] = (session["session_handle"].value, [[self._id, shortcut]], "", {})
         answer = await self._request(bus, "BindShortcuts", "oa(sa{sv})sa{sv}", *body)
         self._bound(answer["shortcuts"].value if "shortcuts" in answer else [])

@@ -11,6 +11,7 @@ from Xlib import XK, X, display, error
 
 from sensa_tray.desktop.chord import KEYS, Chord
 from sensa_tray.desktop.host import hotkey_taken
+from sensa_tray.messages import say
 
 RETRY_S = 2.0
 POLL_S = 0.04
@@ -56,7 +57,7 @@ class X11Hotkey:
         try:
             server = display.Display()
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError):
-            self.problem = "The stop key cannot reach the display. Check DISPLAY, or run: sensa stop"
+            self.problem = say("desktop.stop_key.no_display")
             return
         try:
             self._listen(server)
@@ -100,7 +101,7 @@ class X11Hotkey:
         """Returns the problem, if there is one."""
         keycode = _keycode(server, KEYS[self._chord.key].keysym)
         if not keycode:
-            return f"This keyboard layout has no {self._chord.key}. Choose another stop key in the tray."
+            return say("desktop.stop_key.not_in_layout", key=self._chord.key)
         root, taken = server.screen().root, error.CatchError(error.BadAccess)
         for modifiers in self._chord.with_extra_modifiers():
             # Only the chord itself must be free: the desktop may own it with Ctrl+Alt added, say.

@@ -16,6 +16,7 @@ from sensa_tray.desktop.icons import icon
 from sensa_tray.desktop.linux.bus import BUS_ERRORS, Remote, call, connected, watch_owner
 from sensa_tray.desktop.linux.dbus_menu import DBusMenu
 from sensa_tray.desktop.view import View
+from sensa_tray.messages import say
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +25,7 @@ NOTIFICATIONS = Remote(
     "org.freedesktop.Notifications", "/org/freedesktop/Notifications", "org.freedesktop.Notifications"
 )
 MENU_PATH = "/Menu"
-NO_TRAY = (
-    "This desktop shows no tray. Add one to the panel (on GNOME, the AppIndicator extension), "
-    "or run: sensa workbench"
-)
+NO_TRAY = say("desktop.no_tray")
 # At login the panel often starts after us, which is no problem worth showing.
 PATIENCE_S = 3.0
 RETRY_S = 5.0

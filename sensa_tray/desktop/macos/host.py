@@ -14,6 +14,7 @@ from sensa_tray.desktop.host import Host, Hotkey, Tray
 from sensa_tray.desktop.icons import icon
 from sensa_tray.desktop.pystray_menu import pystray_menu
 from sensa_tray.desktop.view import View
+from sensa_tray.messages import say
 
 _ICON_PX = 44
 _NOTIFY = ("on run words", "display notification (item 1 of words) with title (item 2 of words)", "end run")
@@ -21,10 +22,7 @@ _NOTIFY = ("on run words", "display notification (item 1 of words) with title (i
 
 @dataclass
 class NoHotkey:
-    problem: str = (
-        'There is no stop key on macOS. In Shortcuts, bind a key to the command "sensa stop". '
-        "Then choose Settings, Stop key, Another key, and type: none"
-    )
+    problem: str = say("desktop.stop_key.macos")
     label: str = ""
     vigilant: bool = False
 

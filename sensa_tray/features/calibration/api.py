@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from sensa_tray.control.commands import Command
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 
 LONGEST_MEASUREMENT_S = 60.0
 LONGEST_COUNTDOWN_S = 30
@@ -47,5 +48,5 @@ class SaveCalibration(Command[tuple[float, float]]):
 def ends_of(first: Measured, second: Measured) -> tuple[float, float]:
     """The readings at two places that were each held still."""
     if first.low <= second.high and second.low <= first.high:
-        raise SensaError("The readings at the two ends overlap, so nothing was saved. Hold still at each.")
+        raise SensaError(say("calibration.ends_overlap"))
     return first.median, second.median

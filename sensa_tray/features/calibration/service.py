@@ -10,13 +10,14 @@ from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.calibration.api import SMALLEST_RANGE, Measured, MeasureMapping, SaveCalibration
 from sensa_tray.features.calibration.settings import SPATIAL
 from sensa_tray.features.vrchat.api import WriteParameter
+from sensa_tray.messages import say
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.runtime.service import Context, Handlers, Service
 from sensa_tray.signals.events import Event, Listed
 from sensa_tray.signals.tracking.selectors import SELECTOR_PREFIX, Selectors
 
 _SAVED_DECIMALS = 5
-_CHANGED = "The profile changed during calibration, so nothing was saved. Start again."
+_CHANGED = say("calibration.profile_changed")
 
 
 class CalibrationService(Service):
@@ -82,10 +83,10 @@ class CalibrationService(Service):
         engine, notify = self.context.engine, self.context.notify
         spec = self._mapping(command.mapping)
         for left_s in range(command.countdown_s, 0, -1):
-            notify("countdown", f"Measuring starts in {left_s}.")
+            notify("countdown", say("calibration.countdown", seconds=left_s))
             self._closed.wait(1.0)
         if command.countdown_s:
-            notify("countdown", "Measuring.")
+            notify("countdown", say("calibration.measuring"))
         engine.settle()
         view = self.context.view
         first = view.mapping(command.mapping)
@@ -102,12 +103,12 @@ class CalibrationService(Service):
         self._closed.wait(command.seconds)
         engine.remove_listener(note)
         if command.countdown_s:
-            notify("countdown", "Measuring has ended.")
+            notify("countdown", say("calibration.ended"))
         last = view.mapping(command.mapping)
         if last is None or last.generation is not first.generation:
             raise SensaError(_CHANGED)
         if not values:
-            raise SensaError(f"The signal {spec.signal} had no value: {last.reason}. Nothing was saved.")
+            raise SensaError(say("calibration.no_value", signal=spec.signal, reason=last.reason))
         return Measured(min(values), max(values), statistics.median(values), len(values))
 
     def _save(self, command: SaveCalibration) -> tuple[float, float]:
@@ -116,9 +117,7 @@ class CalibrationService(Service):
             raise SensaError(_CHANGED)
         start, end = (round(number, _SAVED_DECIMALS) for number in command.input)
         if abs(end - start) < SMALLEST_RANGE:
-            raise SensaError(
-                f"The signal {spec.signal} hardly moved, so nothing was saved. Move through its whole range."
-            )
+            raise SensaError(say("calibration.hardly_moved", signal=spec.signal))
         if command.keep_direction and spec.input[0] > spec.input[1]:
             start, end = end, start
         self.context.profile.edit({("mappings", command.mapping, "input"): [start, end]})
@@ -128,5 +127,5 @@ class CalibrationService(Service):
     def _mapping(self, position: int) -> MappingSpec:
         mappings = self.context.profile.current.profile.mappings
         if position >= len(mappings):
-            raise BadInputError(f"There is no mapping {position + 1}: the profile has {len(mappings)}.")
+            raise BadInputError(say("calibration.no_such_mapping", number=position + 1, count=len(mappings)))
         return mappings[position]

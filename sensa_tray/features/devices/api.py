@@ -9,6 +9,7 @@ from sensa_tray.config.keys import Key
 from sensa_tray.control.checks import Check, Stage
 from sensa_tray.control.commands import Command, Start
 from sensa_tray.errors import SensaError
+from sensa_tray.messages import say
 
 STRENGTHS = (25, 50, 75, 100)
 
@@ -218,7 +219,7 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
     connected = [device.name for device in enabled if device.connected]
     # People pair more devices than they switch on, so one that was never seen is not missed.
     problems = [d.problem for d in enabled if d.problem and (d.expected or d.connected or not connected)]
-    no_device = "No device is paired. Choose Add a device, or run: sensa devices scan"
+    no_device = say("devices.none_paired")
     if hearing and not any(d.paired or d.state != "released" or d.expected for d in devices):
         problems.append(no_device)
     if problems := [*problems, *pairing.problems]:
@@ -226,15 +227,13 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
     if not devices:
         return [_check("waiting", no_device)]
     if connected:
-        return [_check("ok", f"Connected: {', '.join(connected)}.")]
+        return [_check("ok", say("devices.connected_names", names=", ".join(connected)))]
     if not enabled:
-        return [_check("waiting", "Every device is disabled. Enable one in the tray's menu.")]
+        return [_check("waiting", say("devices.all_disabled"))]
     if pairing.released:
-        return [_check("waiting", "The devices are released to other programs. Choose Resume.")]
-    return [_check("unknown", "No device is connected yet. They connect when input is heard.")]
+        return [_check("waiting", say("devices.released"))]
+    return [_check("unknown", say("devices.none_connected"))]
 
 
 def left_running(names: list[str]) -> SensaError:
-    return SensaError(
-        f"These could not be stopped, and may still be running: {', '.join(names)}. Switch them off."
-    )
+    return SensaError(say("devices.left_running", names=", ".join(names)))

@@ -16,6 +16,7 @@ from sensa_tray.features.devices.api import (
     PairingStatus,
     Reactions,
 )
+from sensa_tray.messages import is_known, say
 
 LOW_BATTERY_PERCENT = 15
 
@@ -64,7 +65,7 @@ def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceSt
         strength=entry.settings.strength,
         battery=battery,
         battery_low=battery is not None and battery <= LOW_BATTERY_PERCENT,
-        problem=f"{entry.name}: {fault}" if fault else "",
+        problem=say("core.about", name=entry.name, text=fault) if fault else "",
         expected=named or member.has_connected or bool(member.setup_problem),
         testing=member.testing.locked(),
         is_server=entry.spec.is_server,
@@ -86,16 +87,16 @@ def _condition(roster: Roster, member: Member) -> tuple[DeviceState, str]:
         if any(toy.is_connected for toy in toys):
             return "connected", ""
         if not fault and roster.drivers.server(member.entry.spec.address).view.session is not None:
-            return "connecting", "" if toys else "Its server has no device yet. Switch one on."
+            return "connecting", "" if toys else say("devices.server_empty")
         return "retrying" if fault else "connecting", "" if toys else fault
     status = member.status
     if member.is_connected and status.has_no_pose:
         return (
             "connected",
-            "Its ranges hold no pose that it can reach. Move L1, L2, R1 or R2 nearer the middle.",
+            say("devices.no_pose"),
         )
     if member.is_connected:
-        return "connected", "It was stopped because the engine fell behind." if status.lease_expired else ""
+        return "connected", say("devices.engine_behind") if status.lease_expired else ""
     if status.state is State.CONNECTED or status.state is State.RELEASED:
         return "connecting", ""
     return cast(DeviceState, status.state.value), fault
@@ -113,7 +114,7 @@ def _feature_status(
     saved = wiring.settings_of(feature, settings)
     return FeatureStatus(
         name=feature.name,
-        label=feature.label,
+        label=_label(feature),
         kind="level" if feature.kind is Kind.LEVEL else "position",
         channel=wiring.channel_of(feature, settings),
         thrusts=feature.thrusts,
@@ -125,6 +126,16 @@ def _feature_status(
         output=output,
         reacts_to=_reactions(profile, f"{member.name}/{feature.name}"),
     )
+
+
+def _label(feature: Feature) -> str:
+    """A driver's label is a keyword, perhaps with a number. One that the catalogue lacks stays as it is."""
+    stem = feature.label.rstrip("0123456789")
+    code = "devices.feature." + stem.strip().lower().replace(" ", "_")
+    if not is_known(code):
+        return feature.label
+    number = feature.label.removeprefix(stem)
+    return say("devices.numbered", name=say(code), number=number) if number else say(code)
 
 
 def _reactions(profile: Profile, target: str) -> Reactions | None:
@@ -146,12 +157,12 @@ def _aim_problems(member: Member, profile: Profile) -> list[str]:
             continue
         feature = features.get(feature_name.casefold())
         if feature is None:
-            fault = f"it has only {', '.join(each.name for each in member.features)}"
+            fault = say("devices.aim.has_only", names=", ".join(each.name for each in member.features))
         elif wiring.kind_of(mapping.channel) is not feature.kind:
-            fault = f"a {feature.kind} cannot follow {mapping.channel}"
+            fault = say("devices.aim.unfit", kind=feature.kind, channel=mapping.channel)
         elif feature.thrusts and wiring.channel_of(feature, member.entry.settings) is None:
-            fault = "that feature stays off until you assign it a channel (sensa devices assign)"
+            fault = say("devices.aim.unassigned")
         else:
             continue
-        problems.append(f"{member.name}: A mapping is aimed at {mapping.device}, but {fault}.")
+        problems.append(say("devices.aim.fault", name=member.name, target=mapping.device, fault=fault))
     return problems

@@ -24,6 +24,7 @@ from sensa_tray.features.devices.api import (
 )
 from sensa_tray.features.devices.commands import DeviceCommands
 from sensa_tray.features.devices.settings import DEVICES, PAIRING
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 
 log = logging.getLogger(__name__)
@@ -104,7 +105,7 @@ class DeviceService(Service):
             self._connected.remove(member)
             if member.wanted:
                 log.warning("A %s device was lost: %s", member.entry.spec.driver, member.status.error)
-                self.context.notify("device_lost", f"{member.name} is disconnected.")
+                self.context.notify("device_lost", say("devices.disconnected", name=member.name))
 
     def _notice_battery(self, member: Member) -> None:
         percent = member.status.battery_percent
@@ -114,4 +115,4 @@ class DeviceService(Service):
             self._battery_announced.discard(member)
         elif percent <= device_report.LOW_BATTERY_PERCENT and member not in self._battery_announced:
             self._battery_announced.add(member)
-            self.context.notify("battery_low", f"The battery of {member.name} is at {percent}%.")
+            self.context.notify("battery_low", say("devices.battery_low", name=member.name, percent=percent))

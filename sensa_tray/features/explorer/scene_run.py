@@ -8,6 +8,7 @@ from typing import Any
 from sensa_tray.errors import BadInputError, suggestion
 from sensa_tray.features.explorer.api import Arrangement, SceneView, SurveyScene
 from sensa_tray.inputs.recording import Step
+from sensa_tray.messages import say
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime.pacing import politely
@@ -59,7 +60,7 @@ class SceneRun:
         if arrangement.path == "drawn" and (
             not drawn or any(a[0] > b[0] for a, b in itertools.pairwise(drawn))
         ):
-            raise BadInputError("A drawn path needs points in order of time. Draw it again.")
+            raise BadInputError(say("explorer.path_out_of_order"))
         self._settings = exhibit.settings_from(arrangement.settings)
         place = exhibit.confined(arrangement.place)
         self._trajectory = Trajectory(
@@ -137,6 +138,10 @@ def survey(command: SurveyScene) -> list[list[float | None]]:
 def _exhibit_of(arrangement: Arrangement) -> Exhibit:
     if arrangement.scene not in EXHIBITS:
         raise BadInputError(
-            f'There is no scene "{arrangement.scene}". {suggestion(arrangement.scene, EXHIBITS)}'
+            say(
+                "explorer.no_such_scene",
+                scene=arrangement.scene,
+                hint=suggestion(arrangement.scene, EXHIBITS),
+            )
         )
     return EXHIBITS[arrangement.scene]()

@@ -20,6 +20,7 @@ from sensa_tray.features.explorer.api import SceneView
 from sensa_tray.features.explorer.scene_run import SceneRun
 from sensa_tray.features.recordings.api import SaveRecording
 from sensa_tray.inputs.recording import plain_text
+from sensa_tray.messages import say
 from sensa_tray.runtime.page_sessions import PageSessions
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.events import Event, Lost
@@ -27,7 +28,7 @@ from sensa_tray.simulation.actor import SOURCE
 from sensa_tray.simulation.scene import FRAME_S
 
 PLAY_TIMEOUT_S = 1.0
-SIMULATED = "Simulated input is playing from the workbench's explorer. End it there, or close the page."
+SIMULATED = say("explorer.is_playing")
 
 
 @dataclass
@@ -91,7 +92,7 @@ class ExplorerService(Service):
 
     def _start(self, command: explorer.PlayScene) -> None:
         if self.context.latch.is_closed:
-            raise SensaError("Output is stopped. Resume first, then play.")
+            raise SensaError(say("explorer.resume_first"))
         with self._sessions.lock:
             # A new one, because the live engine must be told every parameter.
             scene_run = SceneRun(command.arrangement, self._clock())

@@ -8,6 +8,7 @@ from sensa_tray.features.importing.history import History
 from sensa_tray.features.importing.model import DEFAULT_ID, Aim, Output, Setup, Toy
 from sensa_tray.features.importing.toys import old_names, unnumbered
 from sensa_tray.features.importing.weakest import weakest
+from sensa_tray.messages import say
 
 _OLD_ID = re.compile(r"(.+)-([0-9]{1,2})")
 # In the order in which config.txt numbers a toy's features.
@@ -29,12 +30,9 @@ def _by_indices(setup: Setup, history: History, toys: list[Toy]) -> list[Aim]:
         if known and known[2]:
             found[unnumbered(known[0]), known[1], known[2]][known[0]].append(output)
         elif known and output.links:
-            setup.skipped.append(f"{known[0]}: the output {output.id} is of a kind that is not driven.")
+            setup.skipped.append(say("importing.kind_not_driven", name=known[0], output=output.id))
         elif output.links:
-            setup.skipped.append(
-                f"{output.id}: its toy or motor is not known, so it follows nothing. "
-                "Import config.json together with the backendData.json that lies beside it."
-            )
+            setup.skipped.append(say("importing.output_unknown", output=output.id))
     aims = []
     by_name = {toy.name: toy for toy in reversed(toys)}
     for (name, feature, channel), outputs in found.items():
@@ -60,15 +58,9 @@ def _by_old_ids(setup: Setup, toys: list[Toy]) -> list[Aim]:
         return [output for output in own if output.id not in ids]
 
     for output in unmatched(toys):
-        setup.skipped.append(
-            f"{output.id}: no toy of this name is known, so other devices get no more than it did. "
-            "Pair it and connect it once, then import again."
-        )
+        setup.skipped.append(say("importing.toy_unknown", output=output.id))
     if general != weakest([default]):
-        setup.skipped.append(
-            "A device that is paired later gets only what every toy in the file had in common. "
-            "Import again after you pair it."
-        )
+        setup.skipped.append(say("importing.paired_later"))
     # A toy that was never connected may be any model under a display name.
     for_any_model = weakest([default, *unmatched([toy for toy in toys if toy.saved_as])])
     aims = [Aim(general, None, "", _ANY)]
@@ -113,10 +105,7 @@ def _old_aims(
     # For the features whose numbers are not known.
     whole = Aim(weakest([default, *(output for _, _, output in fitting)]), toy, "", _ANY)
     if toy.features is None:
-        skipped.append(
-            f"{toy.label}: its features are not known, so it may get less than it did. "
-            "Connect it once, then import again."
-        )
+        skipped.append(say("importing.features_unknown", label=toy.label))
         # Vibrators are numbered first, so these are right if it has that many.
         last = max(number for _, number, _ in fitting)
         motors = [weakest(candidates(range(number, number + 1))) for number in range(last + 1)]
@@ -140,7 +129,4 @@ def _old_aims(
 
 def _note_twins(name: str, outputs: list[Output], skipped: list[str]) -> None:
     if any((output.links, output.linear) != (outputs[0].links, outputs[0].linear) for output in outputs):
-        skipped.append(
-            f"{name}: several toys of this name cannot be told apart, so each gets only what they had in "
-            "common. Give each its own mappings in the profile."
-        )
+        skipped.append(say("importing.twins", name=name))

@@ -11,6 +11,7 @@ from sensa_tray.config.settings_schema import Settings
 from sensa_tray.features.devices.settings import DEVICES, DeviceSettings, FeatureSettings
 from sensa_tray.features.importing.model import LINEAR_LIMITS, Aim, Setup, Toy, plain
 from sensa_tray.features.importing.toys import is_intiface, old_names
+from sensa_tray.messages import say
 
 _USUAL_SERVER = "ws://127.0.0.1:12345"
 _SERVER = re.compile(r"(?:(wss?)://)?([a-z0-9.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?", re.ASCII)
@@ -50,10 +51,7 @@ class DeviceChanges:
             if not any(server.paired for server in servers.values()):
                 self._pair_later(next(iter(servers)))
         elif any(self._is_limited_elsewhere(self._saved[toy.saved_as]) for toy in self._toys if toy.saved_as):
-            self._skipped.append(
-                "Intiface is not paired as a whole, because it could offer a toy that you have limited "
-                "here without its limits. Pair its toys one by one."
-            )
+            self._skipped.append(say("importing.server_not_paired"))
         else:
             self._pair_later(self._add("Intiface", ""))
 
@@ -69,22 +67,25 @@ class DeviceChanges:
             key = next((key for key in features if key.casefold() == feature), feature)
             limits = _narrowed(features.get(key, FeatureSettings()), linear, is_in_use)
             if limits is None:
-                self._skipped.append(
-                    f"{aim.label}: its limits in OscGoesBrrr cannot be kept together with those here, "
-                    "so it does not move. Check them with: sensa devices limit"
-                )
+                self._skipped.append(say("importing.limits_clash", label=aim.label))
                 return False
             if limits != features.get(key):
                 self._set(name, features=features | {key: limits})
                 low, high = limits.range or USUAL_RANGE
                 self.done.append(
-                    f"{name}/{key} is limited to {low:.0%} to {high:.0%} of its travel, "
-                    f"at up to {limits.speed:g} strokes a second."
+                    say(
+                        "importing.limited",
+                        name=name,
+                        feature=key,
+                        low=f"{low:.0%}",
+                        high=f"{high:.0%}",
+                        speed=f"{limits.speed:g}",
+                    )
                 )
         if linear.get("min", 0.0) > linear.get("max", 1.0):
-            self._skipped.append(f"{aim.label}: min is above max. To invert it, swap its mapping's output.")
+            self._skipped.append(say("importing.min_above_max", label=aim.label))
         if linear.get("durationMult", 1) != 1:
-            self._skipped.append(f"{aim.label}: durationMult has no counterpart.")
+            self._skipped.append(say("importing.no_duration_mult", label=aim.label))
         return True
 
     def _servers(self) -> dict[str, DeviceSettings]:
@@ -113,7 +114,7 @@ class DeviceChanges:
             features=features,
         )
         if features or self._devices[name].strength < 100:
-            self.done.append(f"{name} has the limits that you set for a device of the same model.")
+            self.done.append(say("importing.limits_inherited", name=name))
 
     def _add(self, wanted_name: str, ending: str) -> str:
         if not self._server:
@@ -132,14 +133,14 @@ class DeviceChanges:
         if (device := self._devices.get(name)) is None:
             return
         if not device.enabled:
-            self._skipped.append(f"{name} is disabled here, and stays so until you enable it.")
+            self._skipped.append(say("importing.stays_disabled", name=name))
         if name not in self._saved or (device.pair_with_profiles and not device.paired):
             self._set(
                 name, pair_with_profiles=list(dict.fromkeys((*device.pair_with_profiles, self._profile)))
             )
-            self.done.append(f"{name} is paired as soon as you use this profile.")
+            self.done.append(say("importing.paired_on_use", name=name))
         elif not device.paired and not any(server.paired for server in self._servers().values()):
-            self._skipped.append(f"{name} is not paired here, and stays so until you pair it.")
+            self._skipped.append(say("importing.stays_unpaired", name=name))
 
     def _set(self, name: str, **values: Any) -> None:
         self._devices[name] = msgspec.structs.replace(self._devices[name], **values)
@@ -148,9 +149,7 @@ class DeviceChanges:
 def _server_url(setup: Setup) -> str:
     found = _SERVER.fullmatch(setup.server.strip().lower() or _USUAL_SERVER)
     if not found or len(found[2]) > 200 or not 0 < int(found[3] or 1) < 65536:
-        setup.skipped.append(
-            f'"{plain(setup.server, 60)}" is not an Intiface address, so no device was paired.'
-        )
+        setup.skipped.append(say("importing.bad_server", address=plain(setup.server, 60)))
         return ""
     host = "127.0.0.1" if found[2] == "localhost" else found[2]
     return f"{found[1] or 'ws'}://{host}:{found[3] or (443 if found[1] == 'wss' else 12345)}"

@@ -18,9 +18,10 @@ from sensa_tray.features.importing.model import (
     Setup,
     plain,
 )
+from sensa_tray.messages import say
 
 NEWEST_VERSION = 5
-_MEND = "Correct it, or open OscGoesBrrr and let it save the file again."
+_MEND = say("importing.mend")
 _IMPORTED = "intiface.imported."
 _KINDS = {"vrchat.sps.socket": "socket", "vrchat.sps.plug": "plug", "vrchat.sps.touch": "zone"}
 _HANDS = {"ownHands": "touch_self", "otherHands": "touch_others"}
@@ -111,7 +112,7 @@ def load_json(text: str) -> Any:
             text, object_hook=lambda table: {k: v for k, v in table.items() if v is not None}
         )
     except RecursionError as error:
-        raise ValueError("it is nested too deeply") from error
+        raise ValueError(say("core.nested_too_deeply")) from error
 
 
 def read_json_config(text: str, label: str) -> Setup:
@@ -124,11 +125,9 @@ def read_json_config(text: str, label: str) -> Setup:
         data_folder=vrchat.vrc_config_dir,
     )
     if intiface.use_intiface_mdns:
-        setup.skipped.append(
-            "Intiface is not searched for on the network. If it is elsewhere, pair its address."
-        )
+        setup.skipped.append(say("importing.no_server_search"))
     if not vrchat.use_osc_query:
-        setup.skipped.append("OSCQuery was off. To turn it off here, set discovery = false under [vrchat].")
+        setup.skipped.append(say("importing.oscquery_off"))
     # Outputs from the old text file say nothing once OscGoesBrrr has its own.
     is_upgraded = config.version >= 5 or any(not raw.id.startswith(_IMPORTED) for raw in config.outputs)
     for index, raw in enumerate(config.outputs):
@@ -139,18 +138,22 @@ def read_json_config(text: str, label: str) -> Setup:
             prefers_linear=raw.prefer_linear,
         )
         if output.has_old_id and is_upgraded:
-            setup.skipped.append(f"{plain(raw.id)}: it is left over from config.txt, and is not used.")
+            setup.skipped.append(say("importing.left_over", output=plain(raw.id)))
             continue
         if raw.plugin != "intiface":
-            setup.skipped.append(f"{output.id}: it belongs to the plugin {plain(raw.plugin)}.")
+            setup.skipped.append(
+                say("importing.output_of_plugin", output=output.id, plugin=plain(raw.plugin))
+            )
             continue
         if raw.links and not raw.enabled:
-            setup.skipped.append(f"{output.id}: it is switched off.")
+            setup.skipped.append(say("importing.output_off", output=output.id))
         for link in raw.links if raw.enabled else ():
             try:
                 output.links += _links(link, config.version, output.id, setup.skipped)
             except (ValidationError, UnicodeError) as error:
-                raise BadInputError(f"{label}: a link of output {index + 1}: {error}. {_MEND}") from error
+                raise BadInputError(
+                    say("importing.bad_link", label=label, number=index + 1, error=error, hint=_MEND)
+                ) from error
         # One without links is kept too, so that nothing else is taken to apply to it.
         setup.outputs.append(output)
     return setup
@@ -160,8 +163,8 @@ def _parse(text: str, label: str) -> _Config:
     try:
         raw = load_json(text)
     except ValueError as error:
-        raise BadInputError(f"{label} is not valid JSON: {error}. {_MEND}") from error
-    wrong_file = f'{label} lacks "version" or "outputs". Choose OscGoesBrrr\'s config.json.'
+        raise BadInputError(say("importing.not_json", label=label, error=error, hint=_MEND)) from error
+    wrong_file = say("importing.not_a_config", label=label)
     if not isinstance(raw, dict) or "version" not in raw:
         raise BadInputError(wrong_file)
     try:
@@ -169,28 +172,27 @@ def _parse(text: str, label: str) -> _Config:
         version = convert(raw, _Versioned, strict=False).version
         if version > NEWEST_VERSION:
             raise BadInputError(
-                f"{label} is of version {version}, and Sensa Tray reads up to {NEWEST_VERSION}. "
-                "Update Sensa Tray."
+                say("importing.newer_version", label=label, version=version, newest=NEWEST_VERSION)
             )
         if "outputs" not in raw:
             raise BadInputError(wrong_file)
         return convert(raw, _Config, strict=False)
     except (ValidationError, UnicodeError) as error:
-        raise BadInputError(f"{label}: {error}. {_MEND}") from error
+        raise BadInputError(say("core.failed", label=label, error=error, hint=_MEND)) from error
 
 
 def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) -> list[Link]:
     name = raw.get("kind")
     if name not in (*_KINDS, "vrchat.avatarParameter", "constant"):
-        unknown = f"{label}: links of the kind {plain(str(name), 60)} are not known."
+        unknown = say("importing.unknown_link", label=label, kind=plain(str(name), 60))
         skipped.append(model.audio_note(label) if name == "systemAudio" else unknown)
         return []
     link = convert(raw, _Link, strict=False)
     if not link.enabled:
-        skipped.append(f"{label}: a link of the kind {link.kind} is switched off.")
+        skipped.append(say("importing.link_off", label=label, kind=link.kind))
         return []
     if link.plugin not in ("vrchat", "constant"):
-        skipped.append(f"{label}: links of the plugin {plain(link.plugin, 60)} are not known.")
+        skipped.append(say("importing.unknown_plugin", label=label, plugin=plain(link.plugin, 60)))
         return []
     if link.kind == "constant":
         skipped += [model.idle_level_note(label)] if link.level > 0 else []
@@ -199,10 +201,10 @@ def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) ->
     mutators = {mutator.kind: mutator for mutator in reversed(link.mutators)}
     for unknown in sorted(mutators.keys() - {"deadZone", "scale", "motionBased"}):
         # It may have made the link weaker.
-        skipped.append(f"{label}: the mutator {plain(unknown, 60)} is not known, so its link is left out.")
+        skipped.append(say("importing.unknown_mutator", label=label, name=plain(unknown, 60)))
         return []
     if "scale" in mutators and mutators["scale"].scale is None:
-        skipped.append(f"{label}: a scale has no value, so its link is left out.")
+        skipped.append(say("importing.empty_scale", label=label))
         return []
     shape: dict[str, Any] = {
         "dead_zone": mutators["deadZone"].level if "deadZone" in mutators else 0.0,
@@ -232,7 +234,7 @@ def _grouped_links(link: _Link, shape: dict[str, Any], label: str, skipped: list
     for stem, group in groups.items():
         features = tuple(f"{stem}_{party}" for party in ("self", "others") if getattr(group, party))
         if group.mode not in ("off", "proximity", "movement"):
-            skipped.append(f"{label}: the mode {plain(group.mode, 60)} is not known.")
+            skipped.append(say("importing.unknown_mode", label=label, mode=plain(group.mode, 60)))
         elif group.mode != "off" and features:
             response: Response = "movement" if group.mode == "movement" else "level"
             links.append(Link(features=features, response=response, moves_strokers=stem == "pen", **shape))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sensa_tray.messages import say
 from sensa_tray.signals.store import MAX_NAME_LENGTH
 
 MAX_OUTPUTS = 200
@@ -110,8 +111,8 @@ def as_named(name: str) -> str:
 
 
 def idle_level_note(label: str) -> str:
-    return f"{label}: a constant idle level is left out, because output stops when there is no input."
+    return say("importing.no_idle_level", label=label)
 
 
 def audio_note(label: str) -> str:
-    return f"{label}: system audio is not an input of Sensa Tray."
+    return say("importing.no_audio", label=label)

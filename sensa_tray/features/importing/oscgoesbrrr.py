@@ -20,6 +20,7 @@ from sensa_tray.features.importing.profile_text import ProfileText
 from sensa_tray.features.importing.settings_changes import SettingsChanges
 from sensa_tray.features.importing.text_config import read_text_config
 from sensa_tray.features.importing.toys import Seen, known_toys
+from sensa_tray.messages import say
 
 DEFAULT_NAME = "imported"
 HISTORY_NAME = "backendData.json"
@@ -52,8 +53,11 @@ def import_config(
     source = given if given and not given.is_dir() else find_config(given)
     if source is None:
         raise BadInputError(
-            f"OscGoesBrrr's settings are not in {given or _application_data() / 'OscGoesBrrr'}. "
-            f"Name its config.json; a portable copy keeps it in {_PORTABLE_FOLDER}."
+            say(
+                "importing.not_found",
+                folder=given or _application_data() / "OscGoesBrrr",
+                portable=_PORTABLE_FOLDER,
+            )
         )
     target = _free_path(library, name)
     settings.refresh()
@@ -70,7 +74,7 @@ def import_config(
     general.take_general()
     skipped = list(dict.fromkeys(setup.skipped))
     if profile.is_empty:
-        raise BadInputError(" ".join([f"{source} has no link that can be carried over.", *skipped]))
+        raise BadInputError(" ".join([say("importing.no_links", source=source), *skipped]))
     library.save(target, profile.render())
     try:
         if changes := devices.changes | general.changes:
@@ -84,7 +88,7 @@ def import_config(
 def _check_size(source: Path, links: int) -> None:
     if links > MAX_TOTAL_LINKS:
         raise BadInputError(
-            f"{source} has {links} links; the limit is {MAX_TOTAL_LINKS}. Remove unused ones."
+            say("importing.too_many_links", source=source, count=links, limit=MAX_TOTAL_LINKS)
         )
 
 
@@ -99,7 +103,7 @@ def _read_history(path: Path, skipped: list[str]) -> History:
         return History(load_json(files.read_text(path, _MAX_HISTORY_BYTES)))
     except (BadInputError, ValueError):
         if path.exists():
-            skipped.append(f"{HISTORY_NAME} cannot be read, so the names of the toys in it are not known.")
+            skipped.append(say("importing.history_unreadable", name=HISTORY_NAME))
         return History()
 
 
@@ -110,18 +114,13 @@ def _carry_over(aim: Aim, profile: ProfileText, devices: DeviceChanges, skipped:
         profile.add(aim, "vibrate", None)
         profile.add(aim, "rotate", None)
         if aim.output.has_limits:
-            skipped.append(
-                "A stroker's limits can only be saved for a known toy, so any other stroker does not move. "
-                "Pair it, then import again."
-            )
+            skipped.append(say("importing.unknown_stroker"))
         else:
             profile.add(aim, "stroke", None)
     elif name := devices.pair(aim.toy):
         for channel in aim.channels:
             if channel == "thrust":
-                skipped.append(
-                    f"{aim.label}: it thrusts, so it follows nothing until you assign it the thrust channel."
-                )
+                skipped.append(say("importing.thrusts", label=aim.label))
             if channel != "stroke" or devices.limit_stroker(name, aim, aim.toy):
                 profile.add(aim, channel, f"{name}/{aim.feature}" if aim.feature else name)
 
@@ -129,7 +128,7 @@ def _carry_over(aim: Aim, profile: ProfileText, devices: DeviceChanges, skipped:
 def _free_path(library: ProfileLibrary, name: str) -> Path:
     taken = {other.casefold() for other in library.paths()}
     if name.casefold() in taken:
-        raise BadInputError(f'There is already a profile "{name}". Choose another name.', "name")
+        raise BadInputError(say("config.profile_name_taken", name=name), "name")
     numbered = (DEFAULT_NAME if n == 1 else f"{DEFAULT_NAME}-{n}" for n in itertools.count(1))
     return library.user_path(name or next(each for each in numbered if each not in taken))
 

@@ -12,6 +12,7 @@ from sensa_tray.devices.memory import Memory
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.devices.settings import DEVICES
 from sensa_tray.features.importing import api as importing
+from sensa_tray.messages import with_renamed
 from sensa_tray.runtime.service import Handlers, Report, Service
 
 
@@ -85,4 +86,4 @@ class ImportService(Service):
             try:
                 return self._import(importing.ImportProfile(str(path)))
             except BadInputError as error:
-                raise BadInputError(str(error).replace(str(path), given.name), error.key) from error
+                raise BadInputError(with_renamed(str(error), str(path), given.name), error.key) from error

@@ -4,6 +4,7 @@ from sensa_tray.config.document import KeyPath
 from sensa_tray.config.settings_schema import Settings
 from sensa_tray.features.importing.model import Setup, plain
 from sensa_tray.features.vrchat.settings import AVATAR_MENU, GAME, forward_address
+from sensa_tray.messages import say
 from sensa_tray.signals.patterns import bare, canonical
 
 _MAX_FORWARDS = 16
@@ -25,18 +26,16 @@ class SettingsChanges:
                         raise ValueError(target)
                     forward.append(target.strip())
                     self.changes["vrchat", "forward"] = forward
-                    self.done.append(f"VRChat's messages are forwarded to {target.strip()}.")
+                    self.done.append(say("importing.forwarded", target=target.strip()))
             except ValueError:
-                self._skipped.append(
-                    f'Forwarding to "{plain(target, 60)}": add it by its IPv4 address and port.'
-                )
+                self._skipped.append(say("importing.bad_forward", target=plain(target, 60)))
         level = bare(plain(setup.level_parameter))
         if level and level != menu.level:
             if menu.level or canonical(level) in map(canonical, menu.parameters().values()):
-                self._skipped.append(f"maxLevelParam {level}: it clashes with [avatar_menu] in the settings.")
+                self._skipped.append(say("importing.level_clashes", level=level))
             else:
                 self.changes["avatar_menu", "level"] = level
-                self.done.append(f"The highest level is written to the avatar's {level}.")
+                self.done.append(say("importing.level_written", level=level))
         if plain(setup.data_folder) and not game.data_folder:
             self.changes["vrchat", "data_folder"] = plain(setup.data_folder, 1000)
-            self.done.append(f"VRChat's data folder is {plain(setup.data_folder)}.")
+            self.done.append(say("importing.data_folder", folder=plain(setup.data_folder)))

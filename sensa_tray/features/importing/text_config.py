@@ -16,6 +16,7 @@ from sensa_tray.features.importing.model import (
     Setup,
     plain,
 )
+from sensa_tray.messages import say
 
 _LINEAR = ("maxv", "maxa", "durationMult", "restingPos", "restingTime", "min", "max")
 _OPTIONS = {
@@ -32,7 +33,9 @@ class _Line(NamedTuple):
     place: str
 
     def fault(self, wanted: str) -> BadInputError:
-        return BadInputError(f'{self.place} must be {wanted}, not "{plain(self.value, 60)}".')
+        return BadInputError(
+            say("importing.bad_value", place=self.place, wanted=wanted, value=plain(self.value, 60))
+        )
 
 
 class _Options(dict[str, _Line]):
@@ -44,7 +47,7 @@ class _Options(dict[str, _Line]):
 
     def truth(self, key: str, default: bool) -> bool:
         if key in self and self[key].value.lower() not in _TRUTHS:
-            raise self[key].fault("true or false")
+            raise self[key].fault(say("config.shape.bool"))
         return _TRUTHS.get(self.text(key).lower(), default)
 
     def number(self, key: str, default: float) -> float:
@@ -53,7 +56,7 @@ class _Options(dict[str, _Line]):
         except ValueError:
             number = math.nan
         if not abs(number) <= 1e9:
-            raise self[key].fault("a number such as 0.5")
+            raise self[key].fault(say("importing.a_number"))
         return number
 
 
@@ -88,20 +91,24 @@ def _split(text: str, label: str, skipped: list[str]) -> tuple[_Options, dict[st
         device_id, _, option = key.rpartition(".")
         if not is_pair or not (key.lower() in _GLOBALS or (device_id and option.lower() in _OPTIONS)):
             skipped += (
-                [f'Line {number}, "{plain(key, 60)}", is not a known setting.'] if len(skipped) < 50 else []
+                [say("importing.unknown_setting", line=number, key=plain(key, 60))]
+                if len(skipped) < 50
+                else []
             )
             continue
         understood = True
-        entry = _Line(value, f"{label}: line {number}: {plain(key, 60)}")
+        entry = _Line(value, say("core.at_line", label=label, line=number, fault=plain(key, 60)))
         if value and key.lower() in _GLOBALS:
             general[key.lower()] = entry
         # An empty value is the same as none, except that it can take away the default's parameters.
         elif key.lower() not in _GLOBALS and (value or option.lower() == "key"):
             devices.setdefault(device_id.lower(), _Options())[option.lower()] = entry
     if not understood:
-        raise BadInputError(f"{label} holds no OscGoesBrrr setting. Choose its config.json or config.txt.")
+        raise BadInputError(say("importing.no_settings", label=label))
     if len(devices) > MAX_OUTPUTS:
-        raise BadInputError(f"{label} names {len(devices)} devices; the limit is {MAX_OUTPUTS}.")
+        raise BadInputError(
+            say("importing.too_many_devices", label=label, count=len(devices), limit=MAX_OUTPUTS)
+        )
     return general, devices
 
 
@@ -109,12 +116,12 @@ def _links(options: _Options, label: str, skipped: list[str]) -> list[Link]:
     scale, idle = options.number("scale", 1.0), options.number("idle", 0.0)
     kinds = _KINDS.get(options.text("type").lower() or "all", ())
     if not kinds and options.text("type").lower() != "none":
-        skipped.append(f"{label}: its type is not all, pen or orf, so no socket or plug is linked.")
+        skipped.append(say("importing.unknown_type", label=label))
     if len(options.items_of("key")) > MAX_LINKS:
-        raise options["key"].fault(f"a list of at most {MAX_LINKS} parameters")
+        raise options["key"].fault(say("importing.parameter_list", limit=MAX_LINKS))
     include = options.items_of("id")
     if len(include) > MAX_IDS:
-        raise options["id"].fault(f"a list of at most {MAX_IDS} ids")
+        raise options["id"].fault(say("importing.id_list", limit=MAX_IDS))
     if idle > 0 and scale > 0:
         skipped.append(model.idle_level_note(label))
     switches = FEATURE_SWITCHES.items()

@@ -5,6 +5,7 @@ import re
 from sensa_tray.config.drafts import Values
 from sensa_tray.errors import BadInputError
 from sensa_tray.features.parameters.api import Suggestion
+from sensa_tray.messages import say
 from sensa_tray.signals.ogb import names
 from sensa_tray.signals.ogb.rules import rules_for
 
@@ -20,7 +21,7 @@ def suggest(parameter: str) -> Suggestion:
         reading = {"metric": match[3]} if match[3] else {}
         return Suggestion(_name(match[2], match[3] or ""), {"kind": "posy", "path": match[1], **reading}, {})
     if parameter.startswith(("Sensa/Diagnostics/", "Sensa/Internal/", "Posy/")):
-        raise BadInputError("This parameter is not a measurement, so it cannot be mapped.")
+        raise BadInputError(say("parameters.no_measurement"))
     if parsed := names.parse(parameter):
         return _contact(*parsed)
     if match := _TRACKER.fullmatch(parameter):

@@ -8,6 +8,7 @@ from sensa_tray.config.keys import Key
 from sensa_tray.control.checks import Check, Stage
 from sensa_tray.control.commands import Command
 from sensa_tray.features.posy.settings import Tier
+from sensa_tray.messages import say
 
 Point = tuple[float, float, float]
 # "unused": the profile does not name it. "waiting": a short gap. "stalled": a long one, unexplained.
@@ -101,13 +102,6 @@ class PeerDetail(Struct, kw_only=True):
     figure: Figure | None
 
 
-_PEER_PROBLEMS = {
-    "stalled": "No poses arrive from the Posy peer {}. Check its connection to the relay.",
-    "malformed": "The Posy peer {} sends frames that cannot be read. Check that its sender speaks Posy 1.5.",
-    "too_old": "The sender of the Posy peer {} is too old. Update it to Posy 1.5 or later.",
-}
-
-
 POSY_STATUS = Key("posy", PosyStatus, PosyStatus)
 
 
@@ -117,34 +111,32 @@ def checks(posy: PosyStatus) -> list[Check]:
 
 def _problems(posy: PosyStatus) -> list[str]:
     if not posy.relay:
-        unset = "The profile reads Posy, but no relay is set. Set url under [posy], or start with --posy URL."
+        unset = say("posy.no_relay")
         return [unset] if posy.wanted else []
     if not posy.connected:
-        down = f"The Posy relay {posy.relay} {posy.trouble}. Check the relay and the [posy] settings."
+        down = say("posy.relay_down", relay=posy.relay, trouble=posy.trouble)
         return [down] if posy.trouble and posy.expected else []
     if posy.ambiguous and posy.expected:
-        return [
-            f"The Posy relay {posy.relay} mixes several peers without naming them. Turn on its multiplexing."
-        ]
+        return [say("posy.ambiguous", relay=posy.relay)]
     peers = {peer.name: peer for peer in posy.peers}
     found = []
     for name in posy.wanted:
         peer = peers.get(name)
         if peer is None:
-            found.append(f"The Posy peer {name} is not on the relay. {_who_is_there(posy)}")
-        elif peer.state in _PEER_PROBLEMS:
-            found.append(_PEER_PROBLEMS[peer.state].format(name))
+            found.append(say("posy.peer_absent", name=name, hint=_who_is_there(posy)))
+        elif peer.state in ("stalled", "malformed", "too_old"):
+            found.append(say(f"posy.peer.{peer.state}", name=name))
         else:
             found += [
-                f"The Posy peer {name} does not send {what}. {fix}" for what, fix in peer.missing.items()
+                say("posy.not_sent", name=name, what=what, fix=fix) for what, fix in peer.missing.items()
             ]
     if found and posy.error:
-        found.append(f"The Posy relay reported the error {posy.error}.")
+        found.append(say("posy.relay_error", error=posy.error))
     return found
 
 
 def _who_is_there(posy: PosyStatus) -> str:
     others = [peer.name[:40] for peer in posy.peers if peer.state == "unused"]
     if not others:
-        return "Start its sender."
-    return f"Start its sender, or name another in the profile: {', '.join(others[:5])}."
+        return say("posy.start_sender")
+    return say("posy.start_or_name", names=", ".join(others[:5]))

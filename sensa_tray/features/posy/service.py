@@ -17,6 +17,7 @@ from sensa_tray.features.posy.api import (
     checks,
 )
 from sensa_tray.features.posy.settings import POSY, relay_label
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.posy import PosySpec
 from sensa_tray.signals.posy_names import Want
@@ -48,7 +49,7 @@ class PosyService(Service):
             try:
                 relay_label(url)
             except FieldError as error:
-                raise BadInputError(f"--posy {error.fault}") from error
+                raise BadInputError(say("posy.bad_flag", fault=error.fault)) from error
         self._follow()
 
     def settings_changed(self) -> None:
@@ -109,4 +110,4 @@ class PosyService(Service):
                 from sensa_tray.features.posy.views import detail
 
                 return detail(peer)
-        raise SensaError("That Posy peer is not on the relay. The status lists those that are.")
+        raise SensaError(say("posy.no_such_peer"))

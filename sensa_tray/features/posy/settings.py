@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from sensa_tray.config.tables import Table, empty_is_safer, harmless
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 
 Tier = Literal["full", "normal", "minimal"]
 
@@ -39,7 +40,7 @@ def relay_label(url: str) -> str:
     except ValueError:
         usable = False
     if not usable or not url.isprintable() or " " in url.strip():
-        raise FieldError("url", "is not a WebSocket address. Write it as ws://HOST:PORT or wss://HOST/PATH.")
+        raise FieldError("url", say("posy.bad_url"))
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
 
 

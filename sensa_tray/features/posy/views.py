@@ -22,6 +22,7 @@ from sensa_tray.inputs.posy.peer import Peer
 from sensa_tray.inputs.posy.pose import EXTRA, HEIGHT, Pose
 from sensa_tray.inputs.posy.quaternions import Vector, rotated
 from sensa_tray.inputs.posy.skeleton import LINKS, Body
+from sensa_tray.messages import code_of, say
 from sensa_tray.signals import posy_names as names
 from sensa_tray.simulation.posy_loopback import Loopback
 from sensa_tray.simulation.posy_sender import pose_at
@@ -105,16 +106,16 @@ def _state(peer: Peer, now_s: float) -> PeerState:
 def _advice(name: str, declared: Declaration) -> str:
     extras = declared.extras
     if name in extras.bones:
-        return "As an extra bone it has only the angle metrics."
+        return say("posy.advice.extra_bone")
     if name in extras.values:
-        return "As an extra value it takes no metric."
+        return say("posy.advice.extra_value")
     if name in declared.names:
-        return "It is declared, but missing from the frames."
+        return say("posy.advice.not_in_frames")
     if name in _PART_OF:
         part = _PART_OF[name] if _PART_OF[name] not in declared.parts else "bones"
-        return f'Its sender has to declare "{part}".'
+        return say("posy.advice.declare", part=part)
     advice = suggestion(name, [*declared.names, *extras.bones, *extras.values])
-    return advice if advice.endswith("?") else "The workbench lists what it sends."
+    return advice if code_of(advice) == "core.did_you_mean" else say("posy.advice.see_workbench")
 
 
 def _figure(pose: Pose, shown: Collection[str]) -> Figure:

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from sensa_tray.config.drafts import Draft
 from sensa_tray.config.keys import Key
+from sensa_tray.config.profile_warnings import ProfileWarning
 from sensa_tray.control.commands import Command, Session
 from sensa_tray.control.snapshot import MappingStatus
 
@@ -37,8 +38,7 @@ class OpenedProfile(Struct, frozen=True):
 
 
 class CheckedDraft(Struct, frozen=True):
-    # Each starts with its key, as in "mappings[2]: ...".
-    warnings: list[str]
+    warnings: list[ProfileWarning]
     # For each mapping, its curve at evenly spaced inputs from 0 to 1.
     curves: list[list[float]]
     # What a mapping can follow: signals, and the parts of those that hold several numbers.

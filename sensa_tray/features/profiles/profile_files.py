@@ -15,6 +15,7 @@ from sensa_tray.errors import BadInputError, SensaError, suggestion
 from sensa_tray.features.importing.api import ImportUpload
 from sensa_tray.features.profiles import api as editing
 from sensa_tray.features.profiles.profile_text import rewritten
+from sensa_tray.messages import is_known, say, with_renamed
 from sensa_tray.runtime.service import Context
 
 _NEW_PROFILE = f"format = {PROFILE_FORMAT}\n"
@@ -47,7 +48,7 @@ class ProfileFiles:
         edit = command.edit
         text = edit if isinstance(edit, str) else rewritten(command.base, edit)
         if len(text.encode()) > files.MAX_FILE_BYTES:
-            raise BadInputError(f"The profile is over the limit of {files.MAX_FILE_BYTES:,} bytes.")
+            raise BadInputError(say("profiles.too_large", limit=f"{files.MAX_FILE_BYTES:,}"))
         # Parsing can be slow, so it is done once before the file is compared, to keep that moment short.
         parse_profile(text, Path(f"{command.name}.toml"))
         with self._lock:
@@ -84,7 +85,7 @@ class ProfileFiles:
             path = self._own_path(command.name)
             # Even where a built-in would take its place: that one may be stronger.
             if path == self._active.current.path:
-                raise SensaError("This profile is in use. Use another one first.")
+                raise SensaError(say("profiles.is_in_use"))
             _move(path, files.backup_of(path))
             # The saved choice comes back at the next start, or with another avatar, so it stays known.
             if self._context.settings.current.profile.casefold() != command.name.casefold():
@@ -94,7 +95,7 @@ class ProfileFiles:
         given = PureWindowsPath(command.file_name)
         suffix = given.suffix.lower()
         if suffix not in (".toml", ".json", ".txt"):
-            raise BadInputError("Choose a profile (.toml), or the config.json or config.txt of OscGoesBrrr.")
+            raise BadInputError(say("profiles.wrong_kind"))
         if suffix != ".toml":
             imported = self._context.controller.send(ImportUpload(command.file_name, command.content))
             return editing.Uploaded(imported.profile, imported.done, imported.skipped)
@@ -104,7 +105,7 @@ class ProfileFiles:
             try:
                 text = load_profile(path).text
             except BadInputError as error:
-                raise BadInputError(str(error).replace(str(path), given.name), error.key) from error
+                raise BadInputError(with_renamed(str(error), str(path), given.name), error.key) from error
         with self._lock:
             taken = {name.casefold() for name in self._paths()}
             names = (given.stem if number == 1 else f"{given.stem} {number}" for number in itertools.count(1))
@@ -121,26 +122,26 @@ class ProfileFiles:
     def _path(self, name: str) -> Path:
         paths = self._paths()
         if name not in paths:
-            raise BadInputError(f'There is no profile "{name[:80]}". {suggestion(name[:80], paths)}')
+            raise BadInputError(say("config.no_profile", name=name[:80], hint=suggestion(name[:80], paths)))
         return paths[name]
 
     def _own_path(self, name: str) -> Path:
         path = self._path(name)
         if path.parent != self._library.folder:
-            raise SensaError(f'"{name}" is not in your profiles folder. Make a copy of it instead.')
+            raise SensaError(say("profiles.not_own", name=name))
         return path
 
     def _free_path(self, name: str, beside: str = "") -> Path:
         path = self._library.user_path(name)
         if any(name.casefold() == other.casefold() for other in self._paths() if other != beside):
-            raise BadInputError(f'There is already a profile "{name}". Choose another name.', "name")
+            raise BadInputError(say("config.profile_name_taken", name=name), "name")
         return path
 
     def _unchanged(self, command: editing.SaveProfile) -> Path:
         path = self._paths().get(command.name)
         if path is None or files.read_text(path) != command.base:
             raise BadInputError(
-                "The file was changed elsewhere since you opened it, so nothing was saved.",
+                say("profiles.changed_since_opened"),
                 editing.CHANGED_ELSEWHERE,
             )
         return path
@@ -155,6 +156,8 @@ def _summary(name: str, path: Path, stamp: files.Stamp) -> editing.ProfileSummar
         problem = str(error)
     built_in = path.parent == BUILT_IN
     hides = not built_in and (BUILT_IN / f"{name.lower()}.toml").exists()
+    if path.parent == BUILT_IN and is_known(code := f"profiles.built_in.{name.replace('-', '_')}"):
+        description = say(code)
     return editing.ProfileSummary(name, description, built_in, hides, problem, str(stamp))
 
 
@@ -162,4 +165,4 @@ def _move(old: Path, new: Path) -> None:
     try:
         old.replace(new)
     except OSError as error:
-        raise SensaError(f"{old} could not be moved: {error.strerror}. It is unchanged.") from error
+        raise SensaError(say("profiles.not_moved", path=old, cause=error.strerror)) from error

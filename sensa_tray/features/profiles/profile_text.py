@@ -19,6 +19,7 @@ from sensa_tray.config.profile import PROFILE_FORMAT, Profile
 from sensa_tray.config.schema import folded
 from sensa_tray.config.toml_scan import header_spans
 from sensa_tray.errors import BadInputError
+from sensa_tray.messages import say
 
 _TABLES = ("signals", "mappings")
 # Among scattered tables, the library looks through all of them for each change.
@@ -49,7 +50,7 @@ def rewritten(base: str, draft: Draft) -> str:
             text = _by_keys(base, old, new, new_table)
             if _parse(text) == new:
                 return text
-    raise BadInputError("The layout of this file cannot be changed from a form. Choose Edit as text.")
+    raise BadInputError(say("profiles.layout_needs_text"))
 
 
 def _by_blocks(base: str, old: Profile, new: Profile, draft: Draft) -> str:
@@ -167,4 +168,4 @@ def _signal_header(name: str) -> str:
 
 
 def _parse(text: str) -> Profile:
-    return document.parse(text, Profile, PROFILE_FORMAT, "The profile")
+    return document.parse(text, Profile, PROFILE_FORMAT, say("profiles.the_profile"))

@@ -13,6 +13,7 @@ from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.profiles import api, forms
 from sensa_tray.features.profiles.previews import Previews
 from sensa_tray.features.profiles.profile_files import ProfileFiles
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 
 
@@ -65,7 +66,7 @@ class ProfileService(Service):
         self._previews.sessions.expire()
         if profile.shortened and not self._was_shortened:
             name = profile.current.name
-            self.context.notify("info", f"The profile {name} is shorter than it was. What is left goes on.")
+            self.context.notify("info", say("profiles.shortened", name=name))
         self._was_shortened = profile.shortened
         if (stamp := files.stamp(profile.library.folder)) != self._noted_folder:
             self._noted_folder = stamp
@@ -107,4 +108,4 @@ class ProfileService(Service):
             try:
                 context.settings.change({("profile",): context.profile.choice})
             except SensaError as error:
-                raise SensaError(f"The profile is in use, but only until the next start. {error}") from error
+                raise SensaError(say("profiles.not_remembered", error=error)) from error

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sensa_tray.errors import BadInputError
 from sensa_tray.inputs.recording import Step, read_steps
+from sensa_tray.messages import say
 from sensa_tray.motion import events as told
 from sensa_tray.motion.channels import route_label
 from sensa_tray.motion.engine import Engine
@@ -34,7 +35,7 @@ def open_recording(path: Path) -> io.TextIOWrapper:
         data = path.open("rb")
         return io.TextIOWrapper(data, json.detect_encoding(data.peek(4)))
     except OSError as error:
-        raise BadInputError(f"{path} cannot be read: {error.strerror}. Check its name and place.") from error
+        raise BadInputError(say("config.unreadable", path=path, cause=error.strerror)) from error
 
 
 def replay(

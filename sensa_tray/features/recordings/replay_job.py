@@ -14,6 +14,7 @@ from sensa_tray.features.recordings.api import Progress
 from sensa_tray.features.recordings.replay import Frame, RecordedEvent, frames_of, open_recording
 from sensa_tray.features.recordings.traces import Point, Trace
 from sensa_tray.inputs.recording import Step, read_steps
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import LEVEL_CHANNELS
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.plan import Plan
@@ -75,10 +76,10 @@ class ReplayJob:
 
     def export(self, channel: str, file_format: str) -> str:
         if not self._file.closed:
-            raise SensaError("The replay is not finished. Wait for it, then export.")
+            raise SensaError(say("recordings.replay_unfinished"))
         if channel not in self._channels:
             hint = suggestion(channel[:60], self._channels)
-            raise BadInputError(f'This replay has no channel "{channel[:60]}". {hint}')
+            raise BadInputError(say("recordings.no_such_channel", channel=channel[:60], hint=hint))
         points = self._channels[channel].points(self._duration_s)
         if file_format == "csv":
             return traces.as_csv(points)
@@ -102,9 +103,7 @@ class ReplayJob:
             self._start_s = frame.t
         t_s = frame.t - self._start_s
         if t_s > MAX_DURATION_S or self._points > MAX_POINTS:
-            raise BadInputError(
-                f"{self._path.name} is too long to plot whole. For the rest, run: sensa replay"
-            )
+            raise BadInputError(say("recordings.too_long_to_plot", name=self._path.name))
         self._duration_s = t_s
         for name, value in itertools.chain((frame.taps or {}).items(), frame.channels.items()):
             self._points += self._channels[name].add(t_s, value)

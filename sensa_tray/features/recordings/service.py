@@ -13,6 +13,7 @@ from sensa_tray.features.recordings.initial_state import initial_state
 from sensa_tray.features.recordings.replay_job import ReplayJob
 from sensa_tray.features.recordings.shelf import Shelf
 from sensa_tray.inputs.recording import Recorder
+from sensa_tray.messages import say
 from sensa_tray.runtime.page_sessions import PageSessions
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.events import Event
@@ -83,7 +84,7 @@ class RecordingService(Service):
         engine, view = self.context.engine, self.context.view
         with self._lock:
             if self._running:
-                raise SensaError("A recording is already running. End it first.")
+                raise SensaError(say("recordings.already_running"))
             self._let_go()
             recorder = self._recorder = Recorder(self._shelf.dated_path())
 
@@ -112,7 +113,7 @@ class RecordingService(Service):
     def _finished(self, name: str) -> Path:
         path, running = self._shelf.find(name), self._running
         if running and running.path == path:
-            raise SensaError("This recording is still running. End it first.")
+            raise SensaError(say("recordings.still_running"))
         return path
 
     def _rename(self, command: recordings.RenameRecording) -> None:
@@ -155,5 +156,5 @@ class RecordingService(Service):
     def _job(self, session: str) -> ReplayJob:
         replay = self._replays.get(session)
         if replay is None:
-            raise SensaError("The replay has been let go. Wait for it to run again.")
+            raise SensaError(say("recordings.replay_gone"))
         return replay.job

@@ -13,6 +13,7 @@ from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.recordings.api import RecordingSummary
+from sensa_tray.messages import say
 from sensa_tray.simulation.actor import SOURCE
 
 _SUFFIX = ".jsonl"
@@ -46,18 +47,18 @@ class Shelf:
         for path in self._paths():
             if path.stem == name:
                 return path
-        raise BadInputError(f'There is no recording "{name[:80]}". It may have been renamed or deleted.')
+        raise BadInputError(say("recordings.no_such_recording", name=name[:80]))
 
     def new_path(self, name: str, renaming: Path | None = None) -> Path:
         try:
             # The same names are safe on every system for both.
             self._library.user_path(name)
         except BadInputError as error:
-            advice = "Use up to 80 letters, digits, spaces and dashes."
-            raise BadInputError(f'"{name[:80]}" cannot name a recording. {advice}') from error
+            advice = say("recordings.name_rule")
+            raise BadInputError(say("recordings.bad_name", name=name[:80], advice=advice)) from error
         if any(path.stem.casefold() == name.casefold() and path != renaming for path in self._paths()):
-            raise BadInputError(f'There is already a recording "{name}". Choose another name.')
-        with _explained(self.folder, "made"):
+            raise BadInputError(say("recordings.name_taken", name=name))
+        with _explained(self.folder, "recordings.failed.made"):
             self.folder.mkdir(parents=True, exist_ok=True)
         return self.folder / f"{name}{_SUFFIX}"
 
@@ -70,11 +71,11 @@ class Shelf:
         files.save_text(self.new_path(name), text, backup=False)
 
     def rename(self, path: Path, new_name: str) -> None:
-        with _explained(path, "renamed"):
+        with _explained(path, "recordings.failed.renamed"):
             path.rename(self.new_path(new_name, renaming=path))
 
     def delete(self, path: Path) -> None:
-        with _explained(path, "deleted"):
+        with _explained(path, "recordings.failed.deleted"):
             path.unlink()
 
     def _paths(self) -> list[Path]:
@@ -102,9 +103,9 @@ def _skim(path: Path) -> tuple[float | None, bool]:
 
 
 @contextlib.contextmanager
-def _explained(path: Path, done: str) -> Iterator[None]:
+def _explained(path: Path, code: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        advice = "Close other programs that use it, and check that its folder is writable."
-        raise SensaError(f"{path} could not be {done}: {error.strerror}. {advice}") from error
+        hint = say("recordings.failed.hint")
+        raise SensaError(say(code, path=path, cause=error.strerror, hint=hint)) from error

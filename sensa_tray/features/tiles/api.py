@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from sensa_tray.config.keys import Key
 from sensa_tray.control.checks import Check, Stage
 from sensa_tray.control.commands import Command
+from sensa_tray.messages import say
 
 # Left, top, width and height, in physical desktop pixels.
 Region = tuple[int, int, int, int]
@@ -83,19 +84,16 @@ TILES_STATUS = Key("tiles", TilesStatus, TilesStatus)
 
 def checks(status: TilesStatus, hearing: bool) -> list[Check]:
     found = [*status.file_errors, *([status.capture_error] if status.capture_error else [])]
-    found += [
-        f"Screen tile {producer} is not registered. Show it on the screen and run: sensa shader find"
-        for producer in status.unregistered
-    ]
+    found += [say("tiles.not_registered", producer=producer) for producer in status.unregistered]
     if status.none_registered:
-        found.append("No screen tile is registered. Show it on the screen and run: sensa shader find")
+        found.append(say("tiles.none_registered"))
     # A tile is bound to be missing without the game, or when it belongs to an avatar that is not being worn.
     any_in_view = any(tile.state in ("live", "no_target") for tile in status.tiles)
     for tile in status.tiles if hearing else ():
         if any_in_view and not tile.named:
             continue
         if tile.state == "unreadable":
-            found.append(f"Screen tile {tile.producer} is not visible. Uncover or restore the game's window.")
+            found.append(say("tiles.not_visible", producer=tile.producer))
         elif tile.state == "frozen":
-            found.append(f"Screen tile {tile.producer} is frozen. Check that the game's window is drawing.")
+            found.append(say("tiles.is_frozen", producer=tile.producer))
     return [Check(Stage.INPUT, "other", "broken", text) for text in found]

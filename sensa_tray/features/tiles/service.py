@@ -21,6 +21,7 @@ from sensa_tray.features.tiles.tile_registry import TileRegistry
 from sensa_tray.inputs.tiles.feed import TileFeed
 from sensa_tray.inputs.tiles.packet import MAX_PRODUCER, names_of, prefix_of
 from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.messages import say
 from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.patterns import Pattern, bare
@@ -129,7 +130,7 @@ class TileService(Service):
 
     def _find(self, command: FindTiles) -> FoundTiles:
         if not self._search_lock.acquire(blocking=False):
-            raise SensaError("A search for tiles is already running. Wait for it to end.")
+            raise SensaError(say("tiles.already_searching"))
         try:
             found = self._registry.find()
             self._last_search = found.summary

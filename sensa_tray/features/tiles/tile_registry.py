@@ -17,13 +17,12 @@ from sensa_tray.inputs.tiles.registration import (
     format_registration,
     parse_registration,
 )
+from sensa_tray.messages import say
 
 log = logging.getLogger(__name__)
 
 _MAX_FILES = 64
-_NONE_FOUND = (
-    "No tile was found. Check that the game's window is in view and that the avatar's tile is switched on."
-)
+_NONE_FOUND = say("tiles.none_found")
 
 
 def load_registration(path: Path) -> Registration:
@@ -31,7 +30,7 @@ def load_registration(path: Path) -> Registration:
     try:
         return parse_registration(text)
     except BadInputError as error:
-        raise BadInputError(f"{path}: {error}") from error
+        raise BadInputError(say("core.about", name=path, text=error)) from error
 
 
 def load_registrations(paths: Sequence[Path]) -> list[Registration]:
@@ -92,9 +91,7 @@ class TileRegistry:
         with self._lock:
             self.refresh()
             if producer not in self.regions:
-                raise BadInputError(
-                    f"Tile {producer} is not registered. To see which are, run: sensa shader list"
-                )
+                raise BadInputError(say("tiles.no_such_tile", producer=producer))
             self._unsaved.pop(producer, None)
             self._reload()
             # Each file that was hidden behind the last would bring the tile back.
@@ -102,7 +99,7 @@ class TileRegistry:
                 try:
                     path.unlink(missing_ok=True)
                 except OSError as error:
-                    raise SensaError(f"{path} could not be removed: {error.strerror}.") from error
+                    raise SensaError(say("tiles.not_removed", path=path, cause=error.strerror)) from error
                 self._reload()
 
     def follow_move(self, producer: int, region: Rect) -> None:
@@ -135,7 +132,7 @@ class TileRegistry:
                     self.register(producer, region := self._distinct(producer, region))
                 tiles.append(FoundTile(producer, region))
             except BadInputError as error:
-                refusals.append(f"Tile {producer} was found but not registered. {error}")
+                refusals.append(say("tiles.found_not_registered", producer=producer, error=error))
         listed = ", ".join(str(tile.producer) for tile in tiles)
         done = [f"Registered {'tile' if len(tiles) == 1 else 'tiles'} {listed}."] if tiles else []
         return FoundTiles(tiles, " ".join(done + refusals) or _NONE_FOUND)
@@ -165,7 +162,7 @@ class TileRegistry:
         kept, errors = [Registration(*entry) for entry in self._unsaved.items()], []
         self._files = {}
         if len(paths) > _MAX_FILES:
-            errors.append(f"Only the first {_MAX_FILES} files in {self.folder} are read. Remove some.")
+            errors.append(say("tiles.too_many_files", limit=_MAX_FILES, folder=self.folder))
         for path in paths[:_MAX_FILES]:
             try:
                 registration = load_registration(path)
@@ -177,7 +174,7 @@ class TileRegistry:
             try:
                 check_registrations([*kept, registration])
             except BadInputError as error:
-                errors.append(f"{path} is left out. {error}")
+                errors.append(say("tiles.file_left_out", path=path, error=error))
                 continue
             kept.append(registration)
             self._files[registration.producer] = path

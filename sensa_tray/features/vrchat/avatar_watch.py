@@ -12,6 +12,7 @@ from sensa_tray.features.vrchat.settings import GAME
 from sensa_tray.inputs.vrchat import installation
 from sensa_tray.inputs.vrchat.installation import AvatarFile
 from sensa_tray.inputs.vrchat.presence import Presence
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context
 
 _ASSESS_EVERY_S = 1.0
@@ -60,10 +61,17 @@ class AvatarWatch:
         choice = self._follower.choose(self._id, context.profile.choice, context.profile.current.profile)
         if choice is None:
             return
-        called = f'the avatar "{self._file.name}"' if self._file and self._file.name else "this avatar"
+        called = (
+            say("vrchat.named_avatar", name=self._file.name)
+            if self._file and self._file.name
+            else say("vrchat.this_avatar")
+        )
         profile = context.profile
         profile.follow(choice)
-        context.notify("info", profile.problem or f"The profile for {called} is {profile.current.name}.")
+        context.notify(
+            "info",
+            profile.problem or say("vrchat.profile_for_avatar", avatar=called, name=profile.current.name),
+        )
 
     def _assess(self, senders: Collection[str], now_s: float) -> None:
         tree, file = self._presence.tree, self._file

@@ -5,11 +5,12 @@ from typing import Literal
 
 from sensa_tray.control.checks import Check, Stage
 from sensa_tray.features.vrchat.api import AvatarStatus, GameStatus
+from sensa_tray.messages import say
 
 NEWEST_SPS_VERSION = 11
 _MOST_NAMES_SHOWN = 4
-_RESET_CONFIG = "choose Options > OSC > Reset Config in VRChat's Action Menu"
-_ENABLE_OSC = "In its Action Menu, turn on Options > OSC > Enabled."
+_RESET_CONFIG = say("vrchat.reset_config")
+_ENABLE_OSC = say("vrchat.enable_osc")
 
 _check = partial(Check, Stage.GAME)
 
@@ -27,111 +28,97 @@ def checks(game: GameStatus) -> list[Check]:
 
 def _running(game: GameStatus) -> Check:
     if game.wrong_url:
-        text = f"What answers at {game.wrong_url} is not VRChat. Correct --vrchat, or leave it out."
+        text = say("vrchat.impostor", url=game.wrong_url)
         return _check("game", "broken", text)
     if game.running:
         return _check(
-            "game", "ok", "VRChat is running" + (f", and answers at {game.url}." if game.url else ".")
+            "game", "ok", say("vrchat.answering", url=game.url) if game.url else say("vrchat.running")
         )
     if game.running is None:
-        return _check("game", "waiting", f"VRChat has not been heard. Start it. {_ENABLE_OSC}")
-    return _check("game", "waiting", "VRChat is not running. Start it.")
+        return _check("game", "waiting", say("vrchat.unheard", hint=_ENABLE_OSC))
+    return _check("game", "waiting", say("vrchat.not_running"))
 
 
 def _osc(game: GameStatus) -> Check:
     state: Literal["broken", "waiting"] = "broken" if game.running else "waiting"
     match game.osc:
         case "on":
-            return _check("osc", "ok", "OSC is on in VRChat.")
+            return _check("osc", "ok", say("vrchat.osc_on"))
         case "off":
-            return _check("osc", state, f"OSC is off in VRChat. {_ENABLE_OSC}")
+            return _check("osc", state, say("vrchat.osc_off", hint=_ENABLE_OSC))
         case "failed":
-            fix = f"Close the program that uses UDP port {game.game_port}, and restart VRChat."
-            return _check("osc", state, f"VRChat could not start OSC. {fix}")
-    return _check("osc", "unknown", "It is not known whether OSC is on in VRChat.")
+            fix = say("vrchat.free_port", port=game.game_port)
+            return _check("osc", state, say("vrchat.osc_failed", fix=fix))
+    return _check("osc", "unknown", say("vrchat.osc_unknown"))
 
 
 def _port(game: GameStatus) -> Check:
     if game.busy_port:
-        ours = (
-            ""
-            if game.spare_port in game.ports
-            else f"start Sensa Tray with --osc-port {game.spare_port} and "
-        )
-        return _check(
-            "port",
-            "broken",
-            f"UDP port {game.busy_port} is in use by another program. Close that program, or {ours}"
-            f"add {_launch_flag(game, game.spare_port)} to VRChat's launch options.",
-        )
+        flag = _launch_flag(game, game.spare_port)
+        if game.spare_port in game.ports:
+            return _check("port", "broken", say("vrchat.port_busy", port=game.busy_port, flag=flag))
+        text = say("vrchat.port_busy_move", port=game.busy_port, spare=game.spare_port, flag=flag)
+        return _check("port", "broken", text)
     if not game.ports:
-        return _check("port", "unknown", "No OSC port is open.")
-    return _check("port", "ok", f"Listening on UDP port {' and '.join(map(str, game.ports))}.")
+        return _check("port", "unknown", say("vrchat.no_port"))
+    return _check("port", "ok", say("vrchat.listening", ports=", ".join(map(str, game.ports))))
 
 
 def _traffic(game: GameStatus) -> Check:
     if game.traffic == "heard":
-        return _check("traffic", "ok", "VRChat's messages arrive.")
+        return _check("traffic", "ok", say("vrchat.heard"))
     if game.refused_address:
         return _check(
             "traffic",
             "broken" if game.traffic == "overdue" else "waiting",
-            f"Messages from {game.refused_address} are refused. If that is your headset, add it to "
-            "allowed_addresses under [vrchat] in the settings.",
+            say("vrchat.refused", address=game.refused_address),
         )
     if game.traffic == "overdue" and game.ports and not game.busy_port and game.osc not in ("off", "failed"):
         return _check(
             "traffic",
             "broken",
-            "VRChat is running, but no message has arrived. Check that Options > OSC > Enabled is on in its "
-            f"Action Menu, and move about. If none comes, add {_launch_flag(game, game.ports[0])} to its "
-            "launch options.",
+            say("vrchat.overdue", flag=_launch_flag(game, game.ports[0])),
         )
     if game.running:
-        text = f"Nothing has arrived from VRChat yet. {_ENABLE_OSC} Then move about."
+        text = say("vrchat.nothing_yet", hint=_ENABLE_OSC)
         return _check("traffic", "waiting", text)
-    return _check("traffic", "unknown", "No message has arrived from VRChat.")
+    return _check("traffic", "unknown", say("vrchat.no_traffic"))
 
 
 def _avatar(avatar: AvatarStatus) -> list[Check]:
-    called = f' "{avatar.name}"' if avatar.name else ""
-    found = [_check("avatar", "ok", f"The avatar{called} has the id {avatar.id}")] if avatar.id else []
+    text = (
+        say("vrchat.named_avatar_id", name=avatar.name, id=avatar.id)
+        if avatar.name
+        else say("vrchat.avatar_id", id=avatar.id)
+    )
+    found = [_check("avatar", "ok", text)] if avatar.id else []
     found.append(_contacts(avatar))
     if avatar.parts_needed and avatar.sps_version > NEWEST_SPS_VERSION:
-        text = (
-            f"This avatar's SPS format ({avatar.sps_version}) is newer than Sensa Tray knows "
-            f"({NEWEST_SPS_VERSION}), so contacts may be missed. Update Sensa Tray."
-        )
+        text = say("vrchat.newer_sps", found=avatar.sps_version, known=NEWEST_SPS_VERSION)
         found.append(_check("sps version", "broken", text))
     if avatar.missing:
-        text = (
-            f"The profile reads {_some(avatar.missing)}, which this avatar lacks. Check the spelling with: "
-            f"sensa params. If you have just added it, {_RESET_CONFIG}."
-        )
+        text = say("vrchat.parameters_missing", names=_some(avatar.missing), fix=_RESET_CONFIG)
         found.append(_check("parameters", "broken", text))
     elif avatar.listed:
-        found.append(_check("parameters", "ok", "The avatar has the parameters that the profile names."))
+        found.append(_check("parameters", "ok", say("vrchat.parameters_present")))
     if avatar.unconfigured:
-        text = f"VRChat's OSC config for this avatar leaves out {_some(avatar.unconfigured)}. To renew it, "
-        found.append(_check("avatar config", "broken", f"{text}{_RESET_CONFIG}."))
+        text = say("vrchat.unconfigured", names=_some(avatar.unconfigured), fix=_RESET_CONFIG)
+        found.append(_check("avatar config", "broken", text))
     return found
 
 
 def _contacts(avatar: AvatarStatus) -> Check:
-    called = f'The avatar "{avatar.name}"' if avatar.name else "This avatar"
+    called = say("vrchat.subject.named", name=avatar.name) if avatar.name else say("vrchat.subject.unnamed")
     if avatar.parts_needed and avatar.haptics_disabled:
-        text = f"{called} was built with haptics disabled. Enable them in VRCFury, and upload it again."
+        text = say("vrchat.haptics_disabled", avatar=called)
         return _check("contacts", "broken", text)
     if avatar.parts:
-        return _check("contacts", "ok", f"{called} has contacts: {_some(avatar.parts)}.")
+        return _check("contacts", "ok", say("vrchat.has_contacts", avatar=called, names=_some(avatar.parts)))
     if not avatar.parts_needed:
-        return _check("contacts", "ok", "The profile needs no SPS contacts.")
+        return _check("contacts", "ok", say("vrchat.no_contacts_needed"))
     if not avatar.listed:
-        return _check("contacts", "unknown", "No SPS contact has been seen on the avatar yet.")
-    text = (
-        f"{called} has no SPS sockets, plugs or touch zones. Use an avatar or a profile that fits, or, if "
-        f"you have just added them, {_RESET_CONFIG}."
-    )
+        return _check("contacts", "unknown", say("vrchat.no_contacts_yet"))
+    text = say("vrchat.no_contacts", avatar=called, fix=_RESET_CONFIG)
     return _check("contacts", "broken", text)
 
 
@@ -142,17 +129,14 @@ def _launch_flag(game: GameStatus, port: int) -> str:
 def _some(names: tuple[str, ...]) -> str:
     more = len(names) - _MOST_NAMES_SHOWN
     shown = ", ".join(name[:80] for name in names[:_MOST_NAMES_SHOWN])
-    return shown + (f" and {more} more" if more > 0 else "")
+    return say("core.and_count_more", names=shown, count=more) if more > 0 else shown
 
 
 def _interaction(game: GameStatus) -> list[Check]:
     """Who may touch is the user's own choice, so it is explained and never a fault."""
     if game.everyone_may_touch is None:
         return []
-    if game.everyone_may_touch:
-        text = "VRChat's avatar interaction setting lets everyone touch you."
-    else:
-        text = "VRChat's avatar interaction setting lets only some people, or nobody, touch you."
+    text = say("vrchat.everyone_may_touch" if game.everyone_may_touch else "vrchat.few_may_touch")
     if game.self_touch is False:
-        text = f"{text} Self interaction is off, so your own touch does nothing."
+        text = say("vrchat.no_self_touch", text=text)
     return [_check("interaction", "ok", text)]

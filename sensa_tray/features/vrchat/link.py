@@ -19,6 +19,7 @@ from sensa_tray.inputs.vrchat.receiver import Job, Receiver
 from sensa_tray.inputs.vrchat.senders import Likeness, Senders
 from sensa_tray.inputs.vrchat.tree import Tree
 from sensa_tray.inputs.vrchat.writer import GameWriter
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context
 from sensa_tray.signals.events import Event, Value
 
@@ -60,8 +61,8 @@ class GameLink:
             try:
                 self._given = parse_url(url)
             except ValueError:
-                example = "Write it like http://127.0.0.1:54321."
-                raise BadInputError(f'--vrchat: "{url[:80]}" is not an OSCQuery address. {example}') from None
+                example = say("vrchat.url_example")
+                raise BadInputError(say("vrchat.bad_url", url=url[:80], hint=example)) from None
         self._context.engine.add_input(self.receiver)
         self.tick(time.perf_counter())
 

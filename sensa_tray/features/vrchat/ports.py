@@ -11,6 +11,7 @@ from sensa_tray.inputs.vrchat.forwarder import Forwarder, loops
 from sensa_tray.inputs.vrchat.network import EVERY_ADDRESS, GAME_OUTPUT_PORT, LOOPBACK, OWN_PORTS, Address
 from sensa_tray.inputs.vrchat.receiver import Receiver
 from sensa_tray.inputs.vrchat.senders import Senders
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context
 
 # Time for the goodbye that lets the game forget us.
@@ -124,9 +125,7 @@ class Ports:
         self._forwarding = state
         refused = loops(targets, self.numbers, game)
         self.forward_problem = "".join(
-            f"Messages are not forwarded to {host}:{port}, because they would come back. Remove it from "
-            "forward under [vrchat] in the settings."
-            for host, port in refused[:1]
+            say("vrchat.forward_loops", host=host, port=port) for host, port in refused[:1]
         )
         usable = [target for target in dict.fromkeys(targets) if target not in refused]
         old, self._forwarder = self._forwarder, Forwarder(usable) if usable else None

@@ -19,6 +19,7 @@ from sensa_tray.inputs.vrchat.senders import Sender
 from sensa_tray.inputs.vrchat.switches import SWITCHES, SwitchTimer
 from sensa_tray.inputs.vrchat.tree import Tree
 from sensa_tray.inputs.vrchat.writer import check_writable
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.events import AvatarChange, Event, Received
 from sensa_tray.signals.patterns import bare
@@ -92,7 +93,7 @@ class GameService(Service):
         except ValueError as error:
             raise BadInputError(str(error)) from error
         if self._session is None:
-            raise SensaError("A demo is not connected to the game, so it writes nothing.")
+            raise SensaError(say("vrchat.demo_writes_nothing"))
         self._session.link.write(bare(command.name), command.value)
 
 

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, structs
 
 from sensa_tray.config.tables import Table, empty_is_safer, harmless, lower_is_safer, on_is_safer
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 from sensa_tray.signals.patterns import bare, canonical
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
@@ -49,13 +50,13 @@ class GameSettings(Struct, frozen=True, kw_only=True):
             try:
                 IPv4Address(address)
             except ValueError:
-                fault = f'"{address[:60]}" is not an IPv4 address. Write it like "192.168.1.20".'
+                fault = say("vrchat.bad_address", address=address[:60])
                 raise FieldError("allowed_addresses", fault) from None
         for target in self.forward:
             try:
                 forward_address(target)
             except ValueError:
-                fault = f'"{str(target)[:60]}" is not a port or address. Write 9002 or "192.168.1.5:9002".'
+                fault = say("vrchat.bad_forward", target=str(target)[:60])
                 raise FieldError("forward", fault) from None
 
 
@@ -74,13 +75,13 @@ class AvatarMenuSettings(Struct, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if "stop" not in self.parameters():
-            raise FieldError("stop", "must name a parameter, because the stop is always on.")
+            raise FieldError("stop", say("vrchat.stop_needed"))
         uses: dict[str, str] = {}
         for key, name in self.parameters().items():
             if (first := uses.setdefault(canonical(name), key)) != key:
-                raise FieldError(key, f"names the same parameter as {first}. Give each its own.")
+                raise FieldError(key, say("vrchat.same_parameter", key=first))
         if self.profile and not self.profiles:
-            raise FieldError("profiles", 'must list what profile chooses from, like ["default", "gentle"].')
+            raise FieldError("profiles", say("vrchat.profiles_needed"))
 
     def parameters(self) -> dict[str, str]:
         """For each key that is in use, its parameter's bare name."""

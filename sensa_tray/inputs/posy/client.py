@@ -14,6 +14,7 @@ from websockets.uri import parse_uri
 
 from sensa_tray.inputs.posy.messages import MAX_MESSAGE_BYTES
 from sensa_tray.inputs.posy.watcher import HANDSHAKE_S, RelayError, Watcher
+from sensa_tray.messages import say
 from sensa_tray.signals.events import Event
 from sensa_tray.signals.posy_names import Want
 
@@ -84,11 +85,11 @@ class PosyClient:
                     )
                 )
             except ssl.SSLCertVerificationError:
-                return "has a certificate that this computer does not trust"
+                return say("posy.trouble.certificate")
             except (OSError, UnicodeError):
-                return "cannot be reached"
+                return say("posy.trouble.unreachable")
             except (WebSocketException, EOFError, ValueError):
-                return "did not accept a WebSocket connection"
+                return say("posy.trouble.no_websocket")
             return self._watch(connection)
 
     def _watch(self, connection: ClientConnection) -> str:
@@ -111,7 +112,11 @@ class PosyClient:
         except RelayError as error:
             return str(error)
         except ConnectionClosed:
-            return "closed the connection" + (f" after the error {watcher.error}" if watcher.error else "")
+            return (
+                say("posy.trouble.closed_after", error=watcher.error)
+                if watcher.error
+                else say("posy.trouble.closed")
+            )
         finally:
             # Before the closing handshake, which can take a while.
             self._emit(watcher.close())

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from sensa_tray.inputs.posy import frames, messages
 from sensa_tray.inputs.posy.peer import Peer
+from sensa_tray.messages import say
 from sensa_tray.signals.events import Event
 from sensa_tray.signals.posy_names import Want, peer_name, printable
 
@@ -74,13 +75,13 @@ class Watcher:
             case messages.Error(code, detail):
                 self.error = printable(f"{code} ({detail})" if detail else f"{code}")[:200]
                 if code in _REFUSALS:
-                    raise RelayError(f"refused to let us join: {self.error}")
+                    raise RelayError(say("posy.trouble.refused", error=self.error))
         return []
 
     def poll(self, now_s: float) -> list[Event]:
         """Do what is due. Raises RelayError."""
         if not self.joined and now_s >= self._opened_s + HANDSHAKE_S:
-            raise RelayError("did not answer as a Posy relay does")
+            raise RelayError(say("posy.trouble.not_posy"))
         if now_s >= self._ping_s:
             self._ping_s = now_s + PING_S
             self.outgoing.append(messages.compose("ping", t1=int(1000 * now_s)))
@@ -109,11 +110,11 @@ class Watcher:
             self._second_s, self._messages_this_second = now_s, 0
         self._messages_this_second += 1
         if self._messages_this_second > MAX_MESSAGES_PER_S:
-            raise RelayError(f"sent over {MAX_MESSAGES_PER_S} messages in a second")
+            raise RelayError(say("posy.trouble.flood", limit=MAX_MESSAGES_PER_S))
 
     def _join(self, session: messages.Session, now_s: float) -> list[Event]:
         if session.transport != "websocket":
-            raise RelayError("does not send poses over WebSocket, and WebRTC is not supported")
+            raise RelayError(say("posy.trouble.webrtc"))
         self._multiplexed = bool(session.multiplexed)
         self.joined, self._ping_s = True, now_s
         # It may be a new session, with another clock and every peer back at the default tier.

@@ -10,6 +10,7 @@ from PIL import Image, UnidentifiedImageError
 
 from sensa_tray.errors import BadInputError
 from sensa_tray.inputs.tiles.regions import Rect
+from sensa_tray.messages import say
 
 Picture = NDArray[np.uint8]
 
@@ -48,7 +49,7 @@ def grey_of(picture: Picture) -> Image.Image:
 
 
 def load_picture(path: Path, max_pixels: int = MAX_PICTURE_PIXELS) -> Picture:
-    too_large = BadInputError(f"{path} has over {max_pixels:,} pixels. Crop it.")
+    too_large = BadInputError(say("tiles.picture.too_large", path=path, limit=f"{max_pixels:,}"))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
             if image.width * image.height > max_pixels:
@@ -57,7 +58,7 @@ def load_picture(path: Path, max_pixels: int = MAX_PICTURE_PIXELS) -> Picture:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
-        raise BadInputError(f"{path} is not a picture that can be read. Save it as PNG.") from error
+        raise BadInputError(say("tiles.picture.unknown", path=path)) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError) as error:
-        cause = getattr(error, "strerror", None) or "it is damaged or cut short"
-        raise BadInputError(f"{path} cannot be read: {cause}. Check the file.") from error
+        cause = getattr(error, "strerror", None) or say("tiles.picture.damaged")
+        raise BadInputError(say("tiles.picture.unreadable", path=path, cause=cause)) from error

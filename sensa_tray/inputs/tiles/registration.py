@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sensa_tray.errors import BadInputError
 from sensa_tray.inputs.tiles.packet import MAX_PRODUCER
 from sensa_tray.inputs.tiles.regions import Rect, enclosing
+from sensa_tray.messages import say
 
 MAX_REGISTRATIONS = 16
 MIN_SIDE_PX, MAX_SIDE_PX = 196, 8192
@@ -18,7 +19,7 @@ COORDINATE_FRAME = "AvatarRootLocal"
 
 _SCHEMA = {"schema": "sensa.shader-capture.v1"}
 _SPACE = {"coordinateFrame": COORDINATE_FRAME, "center": [0.0, 1.0, 0.0], "halfRange": 2.0}
-_FIND_AGAIN = "To register the tile again, run: sensa shader find"
+_FIND_AGAIN = say("tiles.file.find_again")
 
 
 class Registration(NamedTuple):
@@ -30,13 +31,15 @@ def parse_registration(text: str) -> Registration:
     document = _document(text)
     for key in (*_SCHEMA, "region", "producerId", *_SPACE):
         if key not in document:
-            raise BadInputError(f'"{key}" is missing. {_FIND_AGAIN}')
+            raise BadInputError(say("tiles.file.key_missing", key=key, hint=_FIND_AGAIN))
     for key, expected in (_SCHEMA | _SPACE).items():
         if document[key] != expected:
-            raise BadInputError(f'"{key}" must be {json.dumps(expected)}. {_FIND_AGAIN}')
+            raise BadInputError(
+                say("tiles.file.wrong_value", key=key, wanted=json.dumps(expected), hint=_FIND_AGAIN)
+            )
     region, producer = document["region"], document["producerId"]
     if not isinstance(region, list) or [type(number) for number in region] != [int] * 4:
-        raise BadInputError('"region" must be four whole numbers: [left, top, width, height].')
+        raise BadInputError(say("tiles.file.bad_region"))
     registration = Registration(producer, Rect(*region))
     check_registrations([registration])
     return registration
@@ -50,41 +53,44 @@ def format_registration(registration: Registration, earlier_text: str = "{}") ->
         # A larger file would be refused when it is next read.
         if len(text := json.dumps(document, indent=2) + "\n") <= MAX_FILE_BYTES:
             return text
-    raise BadInputError("Its file holds too much else to be saved again. Remove the extra keys from it.")
+    raise BadInputError(say("tiles.file.too_much_else"))
 
 
 def check_region(region: Rect, min_size_px: tuple[int, int] = (MIN_SIDE_PX, MIN_SIDE_PX)) -> None:
     if not all(least <= side <= MAX_SIDE_PX for least, side in zip(min_size_px, region[2:], strict=True)):
         raise BadInputError(
-            f"A region must be from {min_size_px[0]}x{min_size_px[1]} to {MAX_SIDE_PX}x{MAX_SIDE_PX} pixels."
+            say(
+                "tiles.limit.size",
+                min_width=min_size_px[0],
+                min_height=min_size_px[1],
+                max_width=MAX_SIDE_PX,
+                max_height=MAX_SIDE_PX,
+            )
         )
     if min(region.left, region.top) < -(2**31) or max(region.right, region.bottom) >= 2**31:
-        raise BadInputError("The region lies beyond any desktop. Give its place in physical pixels.")
+        raise BadInputError(say("tiles.limit.off_desktop"))
     if region.pixels > MAX_TOTAL_PIXELS:
-        raise BadInputError(f"The region has over {MAX_TOTAL_PIXELS:,} pixels. Fit it to the tile.")
+        raise BadInputError(say("tiles.limit.pixels", limit=f"{MAX_TOTAL_PIXELS:,}"))
 
 
 def check_registrations(registrations: Collection[Registration]) -> None:
     for producer, region in registrations:
         if type(producer) is not int or not 1 <= producer <= MAX_PRODUCER:
-            raise BadInputError(f"The producerId must be a whole number from 1 to {MAX_PRODUCER}.")
+            raise BadInputError(say("tiles.limit.producer", limit=MAX_PRODUCER))
         check_region(region)
     producers, regions = [each.producer for each in registrations], [each.region for each in registrations]
     if len(registrations) > MAX_REGISTRATIONS:
-        raise BadInputError(f"At most {MAX_REGISTRATIONS} tiles can be registered. Remove one first.")
+        raise BadInputError(say("tiles.limit.count", limit=MAX_REGISTRATIONS))
     if twice := [producer for producer in producers if producers.count(producer) > 1]:
-        raise BadInputError(f"Producer {twice[0]} is registered twice. Remove one of them.")
+        raise BadInputError(say("tiles.limit.twice", producer=twice[0]))
     if len(set(regions)) < len(regions):
-        raise BadInputError("Two producers have the very same region. Remove one of them.")
+        raise BadInputError(say("tiles.limit.same_region"))
     if sum(region.pixels for region in regions) > MAX_TOTAL_PIXELS:
-        raise BadInputError(f"The regions have over {MAX_TOTAL_PIXELS:,} pixels in all. Use smaller tiles.")
+        raise BadInputError(say("tiles.limit.all_pixels", limit=f"{MAX_TOTAL_PIXELS:,}"))
     if regions and (
         max((all_ := enclosing(regions))[2:]) > MAX_SIDE_PX or all_.pixels > MAX_ENCLOSING_PIXELS
     ):
-        raise BadInputError(
-            f"The tiles must fit in one rectangle of at most {MAX_SIDE_PX} pixels a side and "
-            f"{MAX_ENCLOSING_PIXELS:,} in all. Move them closer together."
-        )
+        raise BadInputError(say("tiles.limit.spread", side=MAX_SIDE_PX, limit=f"{MAX_ENCLOSING_PIXELS:,}"))
 
 
 def region_around(tile: Rect) -> Rect:
@@ -97,9 +103,11 @@ def _document(text: str) -> dict[str, Any]:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
-        raise BadInputError(f"Line {error.lineno} is not valid JSON ({error.msg}). {_FIND_AGAIN}") from error
+        raise BadInputError(
+            say("tiles.file.not_json", line=error.lineno, cause=error.msg, hint=_FIND_AGAIN)
+        ) from error
     except (ValueError, RecursionError) as error:
-        raise BadInputError(f"It holds too long a number or too deep a list. {_FIND_AGAIN}") from error
+        raise BadInputError(say("tiles.file.too_complex", hint=_FIND_AGAIN)) from error
     if not isinstance(document, dict):
-        raise BadInputError(f"It must hold one JSON object. {_FIND_AGAIN}")
+        raise BadInputError(say("tiles.file.not_an_object", hint=_FIND_AGAIN))
     return document

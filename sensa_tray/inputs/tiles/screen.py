@@ -17,6 +17,7 @@ from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.inputs.tiles.picture import MAX_PICTURE_PIXELS, Shot, load_picture, shot_of
 from sensa_tray.inputs.tiles.regions import Rect, enclosing
 from sensa_tray.inputs.tiles.registration import MAX_TOTAL_PIXELS
+from sensa_tray.messages import say
 
 # What one more capture costs, in pixels' worth. Outside X11 each one can wait for the compositor.
 _CAPTURE_COST_PX = 100_000 if sys.platform == "linux" else 4_000_000
@@ -73,20 +74,15 @@ class Desktop:
             yield self._capture
         except (ScreenShotError, OSError) as error:
             self.close()
-            raise CaptureError(
-                "The screen cannot be captured. If it is locked or asleep, wake and unlock it."
-            ) from error
+            raise CaptureError(say("tiles.screen.unavailable")) from error
 
 
 def _check_session() -> None:
     if sys.platform == "linux":
         if os.environ.get("WAYLAND_DISPLAY"):
-            raise CaptureError(
-                "Screen tiles cannot be read under Wayland, which does not allow screen capture. "
-                "Log in to an X11 session."
-            )
+            raise CaptureError(say("tiles.screen.wayland"))
         if not os.environ.get("DISPLAY"):
-            raise CaptureError("There is no screen to read tiles from: DISPLAY is not set.")
+            raise CaptureError(say("tiles.screen.no_display"))
 
 
 class PictureFile:

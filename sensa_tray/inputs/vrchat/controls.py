@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from sensa_tray.inputs.vrchat import stops
 from sensa_tray.inputs.vrchat.menu import Choice, Menu
+from sensa_tray.messages import say
 from sensa_tray.signals.events import Received, Value
 from sensa_tray.signals.patterns import canonical
 
-AFK_PAUSE = "you are AFK"
-LOAD_PAUSE = "a world or an avatar has loaded, and you have not chosen Resume"
+AFK_PAUSE = say("vrchat.pause.afk")
+LOAD_PAUSE = say("vrchat.pause.loaded")
 _MAX_SOURCES = 32
 
 
@@ -52,7 +53,7 @@ class Controls:
         if control == "stop":
             # Even one that a load replays; and going false does nothing, since a load does that too.
             if value:
-                self._stop("the avatar's menu")
+                self._stop(say("vrchat.by.menu"))
         elif control and from_game:
             self.menu.hear(Choice(control, value, now_s))
         if name == stops.MUTE:
@@ -60,7 +61,7 @@ class Controls:
                 self._mutes.clear()
             signalled = self._mutes.setdefault(write.source, stops.MuteStop()).hear(bool(value), now_s)
             if signalled and self.wishes.stop_on_mute:
-                self._stop("muting and unmuting three times")
+                self._stop(say("vrchat.by.mute"))
         elif name == stops.AFK and (value or from_game or write.source == self.afk_source):
             self.afk_source = write.source if value else ""
         elif name in (stops.LEFT_HAND, stops.RIGHT_HAND):
@@ -76,7 +77,7 @@ class Controls:
                 self.afk_source = source if value else ""
             elif key == "stop" and value and key not in self._known:
                 self._known.add(key)
-                self._stop("the avatar's menu")
+                self._stop(say("vrchat.by.menu"))
 
     def new_game(self, now_s: float) -> None:
         """Its first values are those of a load, whether or not /avatar/change follows soon."""
@@ -97,7 +98,7 @@ class Controls:
 
     def check_hands(self, now_s: float) -> None:
         if self._gesture.is_held(self.wishes.stop_gesture, self.wishes.stop_gesture_s, now_s):
-            self._stop("a two-hand gesture")
+            self._stop(say("vrchat.by.gesture"))
 
     def pauses(self, is_alive: Callable[[str], bool]) -> set[str]:
         """A game that ended while its player was away must not hold back other inputs for ever."""

@@ -5,6 +5,7 @@ import socket
 
 from pythonosc.osc_message_builder import OscMessageBuilder
 
+from sensa_tray.messages import say
 from sensa_tray.signals.events import PARAMETER_PREFIX, Value
 from sensa_tray.signals.store import MAX_MAGNITUDE, MAX_NAME_LENGTH
 
@@ -12,9 +13,9 @@ from sensa_tray.signals.store import MAX_MAGNITUDE, MAX_NAME_LENGTH
 def check_writable(name: str, value: Value) -> None:
     """Raises ValueError with a sentence."""
     if not name.strip() or len(name) > MAX_NAME_LENGTH or "\0" in name:
-        raise ValueError(f"A parameter's name needs 1 to {MAX_NAME_LENGTH} characters, and no NUL.")
+        raise ValueError(say("vrchat.bad_parameter_name", limit=MAX_NAME_LENGTH))
     if not abs(value) <= (2**31 - 1 if isinstance(value, int) else MAX_MAGNITUDE):
-        raise ValueError("The value does not fit an OSC number, which has 32 bits.")
+        raise ValueError(say("vrchat.value_too_large"))
 
 
 class GameWriter:

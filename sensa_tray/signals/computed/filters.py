@@ -5,6 +5,7 @@ from collections import deque
 
 from msgspec.structs import replace
 
+from sensa_tray.messages import say
 from sensa_tray.signals.computed.settings import Settings
 from sensa_tray.signals.geometry import DegenerateError
 from sensa_tray.signals.node import NEVER, SLACK_S, TICK_S, Reading
@@ -126,7 +127,7 @@ class Delay(Filter):
         while waiting and waiting[0][0] <= now_s:
             self._result = waiting.popleft()[1]
         if len(waiting) > MAX_DELAYED_VALUES:
-            raise DegenerateError(f"over {MAX_DELAYED_VALUES} values are waiting; shorten time_ms")
+            raise DegenerateError(say("signals.computed.backlog", limit=MAX_DELAYED_VALUES))
         self.wake_s = waiting[0][0] if waiting else NEVER
         return self._result
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from sensa_tray.messages import say
 from sensa_tray.signals.computed.filters import Filter
 from sensa_tray.signals.geometry import DegenerateError
 from sensa_tray.signals.node import NEVER, SLACK_S, TICK_S, Reading, Signal
@@ -37,9 +38,9 @@ class Inputs:
             name, signal = term
             reading = signal.reading
             if reading is None:
-                raise DegenerateError(f"its input {name} has no value: {signal.reason}")
+                raise DegenerateError(say("signals.computed.no_input", name=name, reason=signal.reason))
             if reading.time_s > now_s + SLACK_S:
-                raise DegenerateError(f"its input {name} is dated in the future")
+                raise DegenerateError(say("signals.computed.future_input", name=name))
             numbers += signal.values if isinstance(signal, Vector) else (reading.value,)
             breaks += reading.breaks
             if reading.source:
@@ -47,7 +48,7 @@ class Inputs:
                 source = source if source == reading.source else _joined(source, reading.source)
         expires_s = oldest_s + self._max_age_s + SLACK_S
         if now_s >= expires_s:
-            raise DegenerateError("an input is older than max_age_ms")
+            raise DegenerateError(say("signals.computed.old_input"))
         self.expires_s = expires_s
         return numbers, Reading(0.0, min(oldest_s, now_s), source, "", breaks)
 
@@ -58,12 +59,12 @@ def _joined(one: str, other: str) -> str:
     game = other if one == TILES_SOURCE else one
     if TILES_SOURCE in (one, other) and not game.startswith(POSY_SOURCE_PREFIX):
         return game
-    raise DegenerateError("its inputs come from different senders")
+    raise DegenerateError(say("signals.computed.mixed_senders"))
 
 
 def _checked(value: float) -> float:
     if not -MAX_MAGNITUDE <= value <= MAX_MAGNITUDE:
-        raise DegenerateError("its result is too large")
+        raise DegenerateError(say("signals.computed.too_large"))
     return value
 
 
@@ -138,6 +139,6 @@ class Filtered(Signal):
         result = self._filter.feed(replace(joint, value=numbers[0] if numbers else 1.0, tag=self.tag), now_s)
         self.wake_s = min(self._filter.wake_s, self._inputs.expires_s)
         if result is None:
-            return self.publish(None, "its delay has not passed yet")
+            return self.publish(None, say("signals.computed.delayed"))
         _checked(result.value)
         return self.publish(result)

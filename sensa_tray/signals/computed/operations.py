@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from sensa_tray.messages import say
 from sensa_tray.signals import geometry
 from sensa_tray.signals.computed import filters, units
 from sensa_tray.signals.computed.settings import Settings
@@ -58,7 +59,7 @@ def _weighted_average(numbers: Sequence[float], settings: Settings) -> float:
 
 def _ratio(numbers: Sequence[float], settings: Settings) -> float:
     if not numbers[1]:
-        raise DegenerateError("it divides by 0")
+        raise DegenerateError(say("signals.computed.divides_by_zero"))
     return numbers[0] / numbers[1]
 
 
@@ -66,7 +67,14 @@ def _of_many(
     text: str, formula: Callable[[Sequence[float]], float], rule: units.Rule = units.same
 ) -> Operation:
     counts = range(1, MAX_TERMS + 1)
-    return Operation(text, f"1 to {MAX_TERMS} numbers", counts, (), rule, lambda numbers, _: formula(numbers))
+    return Operation(
+        text,
+        say("signals.takes.numbers", limit=MAX_TERMS),
+        counts,
+        (),
+        rule,
+        lambda numbers, _: formula(numbers),
+    )
 
 
 def _geometric(
@@ -79,21 +87,21 @@ def _geometric(
 def _timed(
     text: str, kind: type[filters.Filter], *parameters: str, rule: units.Rule = units.same
 ) -> Operation:
-    return Operation(text, "one number", (1,), parameters, rule, filter=kind)
+    return Operation(text, say("signals.takes.one_number"), (1,), parameters, rule, filter=kind)
 
 
 def _switch(text: str, kind: type[filters.Filter], *parameters: str) -> Operation:
     return _timed(text, kind, "threshold", *parameters, rule=units.none)
 
 
-_PLANE = "a point, the plane's origin, its normal"
-_AXES = "a point, the plane's origin, two axes that lie in it"
+_PLANE = say("signals.takes.point_and_plane")
+_AXES = say("signals.takes.point_and_axes")
 
 OPERATIONS: dict[OperationName, Operation] = {
     "average": _of_many("The mean.", lambda numbers: sum(numbers) / len(numbers)),
     "weighted_average": Operation(
         "The mean, with a weight for each input. An input of weight 0 may have no value.",
-        f"1 to {MAX_TERMS} numbers",
+        say("signals.takes.numbers", limit=MAX_TERMS),
         range(1, MAX_TERMS + 1),
         ("weights",),
         formula=_weighted_average,
@@ -101,12 +109,14 @@ OPERATIONS: dict[OperationName, Operation] = {
     "sum": _of_many("The sum.", sum),
     "difference": Operation(
         "The first minus the second. Two vectors give a vector.",
-        "two numbers, or two vectors",
+        say("signals.takes.two_of_a_kind"),
         (2,),
         formula=lambda numbers, _: numbers[0] - numbers[1],
     ),
     "product": _of_many("The product. Avatar units times avatar_scale are metres.", math.prod, units.product),
-    "ratio": Operation("The first over the second.", "two numbers", (2,), (), units.ratio, _ratio),
+    "ratio": Operation(
+        "The first over the second.", say("signals.takes.two_numbers"), (2,), (), units.ratio, _ratio
+    ),
     "minimum": _of_many("The smallest.", min),
     "maximum": _of_many("The largest.", max),
     "magnitude": _of_many(
@@ -114,12 +124,14 @@ OPERATIONS: dict[OperationName, Operation] = {
     ),
     "dead_zone": Operation(
         "0 while the size is at most the threshold; otherwise the input.",
-        "one number",
+        say("signals.takes.one_number"),
         (1,),
         ("threshold",),
         formula=lambda numbers, settings: 0.0 if abs(numbers[0]) <= settings.threshold else numbers[0],
     ),
-    "point_distance": _geometric("The distance between two points.", "two points", "pp", math.dist),
+    "point_distance": _geometric(
+        "The distance between two points.", say("signals.takes.two_points"), "pp", math.dist
+    ),
     "plane_depth": _geometric(
         "How far a point is from a plane; positive on the normal's side.", _PLANE, "ppd", geometry.plane_depth
     ),
@@ -140,21 +152,21 @@ OPERATIONS: dict[OperationName, Operation] = {
     ),
     "vector_angle": _geometric(
         "The angle between two directions, 0 to 180 degrees.",
-        "two directions",
+        say("signals.takes.two_directions"),
         "dd",
         geometry.vector_angle,
         ANGLE,
     ),
     "plane_angle": _geometric(
         "The angle from a plane to a direction, -90 to 90 degrees.",
-        "a direction, the plane's normal",
+        say("signals.takes.direction_and_normal"),
         "dd",
         geometry.plane_angle,
         ANGLE,
     ),
     "pose": Operation(
         "A target in a reference's frame: depth, sway and surge, and for a pose also twist, roll and pitch.",
-        "the target's pose or position, the reference's pose",
+        say("signals.takes.target_and_reference"),
         (12, 18),
         ("opposed",),
         lambda operands: units.geometry("pddpdd" if len(operands) == 18 else "ppdd")(operands),
@@ -175,7 +187,7 @@ OPERATIONS: dict[OperationName, Operation] = {
     "duration": _switch("1 once the input has been high for time_ms.", filters.Duration, "time_ms"),
     "sine": Operation(
         "A wave about the offset. The input, if there is one, scales its amplitude.",
-        "nothing, or one number",
+        say("signals.takes.optional_number"),
         (0, 1),
         ("frequency_hz", "amplitude", "offset"),
         filter=filters.Sine,

@@ -1,11 +1,13 @@
 """The `computed` signal: what a profile says, checked and built."""
 
+import functools
 from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec import Meta
 
 from sensa_tray.errors import FieldError, LocatedError
+from sensa_tray.messages import say
 from sensa_tray.signals.computed import units
 from sensa_tray.signals.computed.nodes import Computed, ComputedVector, Filtered, Inputs, Term
 from sensa_tray.signals.computed.operations import OPERATIONS, OperationName, pose, triples
@@ -49,11 +51,13 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if 0 < self.max_age_ms < _SHORTEST_MAX_AGE_MS:
-            raise FieldError("max_age_ms", f"must be at least {_SHORTEST_MAX_AGE_MS}, or 0 for no limit.")
+            raise FieldError("max_age_ms", say("signals.computed.max_age", limit=_SHORTEST_MAX_AGE_MS))
         if self.op == "dead_zone" and self.threshold < 0:
-            raise FieldError("threshold", "must be at least 0 for a dead zone.")
+            raise FieldError("threshold", say("signals.computed.negative_dead_zone"))
         if self.op == "hysteresis" and self._release_threshold > self.threshold:
-            raise FieldError("release_threshold", f"must be at most the threshold, {self.threshold:g}.")
+            raise FieldError(
+                "release_threshold", say("signals.computed.above_threshold", threshold=f"{self.threshold:g}")
+            )
 
     @property
     def _release_threshold(self) -> float:
@@ -103,14 +107,19 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
         count = sum(len(_parts(term)) for term in terms)
         if count in operation.counts:
             return
-        fault = f"{self.op} takes {operation.inputs}"
+        wanted = operation.inputs
         if min(operation.counts) > 2:
-            fault += f" ({' or '.join(map(str, operation.counts))} numbers)"
-        fault += f", but these come to {count}."
+            counts = functools.reduce(
+                lambda one, other: say("core.either", first=one, second=other), map(str, operation.counts)
+            )
+            wanted = say("signals.takes.counted", inputs=wanted, counts=counts)
+        fault = say("signals.computed.wrong_count", operation=self.op, wanted=wanted, count=count)
         for term in terms:
             if isinstance(term, tuple) and term[1].components and count > max(operation.counts):
                 name, (first, *others) = term[0], term[1].components
-                fault += f' "{name}" stands for {len(others) + 1}; one of them is "{name}.{first}".'
+                fault = say(
+                    "signals.computed.stands_for", text=fault, name=name, count=len(others) + 1, part=first
+                )
                 break
         raise FieldError("inputs", fault)
 
@@ -120,10 +129,10 @@ class ComputedSpec(SignalSpec, tag="computed", frozen=True, kw_only=True):
         weights = self.weights or (1.0,) * len(parts)
         if len(weights) != len(parts):
             raise FieldError(
-                "weights", f"there are {len(weights)} for {len(parts)} inputs. Give one for each."
+                "weights", say("signals.computed.weights", count=len(weights), wanted=len(parts))
             )
         if not any(weights):
-            raise FieldError("weights", "at least one must be above 0.")
+            raise FieldError("weights", say("signals.computed.no_weight"))
         kept = [part for part, weight in zip(parts, weights, strict=True) if weight]
         return kept, tuple(filter(None, weights))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 from sensa_tray.signals.tags import (
     ANGLE,
     BASIS,
@@ -81,19 +82,26 @@ def _triple(operands: Sequence[Operand], role: str) -> Operand:
     tag = same(operands)
     first = next(operand for operand in operands if operand.tag == tag)
     if split(tag)[1] not in (("",) if role == "p" else ("", BASIS, VELOCITY)):
-        wanted = "a position" if role == "p" else "a direction"
+        wanted = say("signals.unit.position") if role == "p" else say("signals.unit.direction")
         raise FieldError(
-            "inputs", f'"{first.name}" is {described(tag)}, where {wanted} belongs. Check their order.'
+            "inputs", say("signals.units.wrong_order", name=first.name, found=described(tag), wanted=wanted)
         )
     return first
 
 
 def _clash(one: Operand, other: Operand) -> FieldError:
     if {one.tag, other.tag} == {LOCAL, METERS}:
-        fix = "Use one kind of tracker for both, or make metres with a product of units and avatar_scale."
+        fix = say("signals.units.make_metres")
     else:
-        fix = "Use inputs of the same unit and frame."
+        fix = say("signals.units.use_the_same")
     return FieldError(
         "inputs",
-        f'units differ: "{one.name}" is {described(one.tag)}, "{other.name}" {described(other.tag)}. {fix}',
+        say(
+            "signals.units.differ",
+            first=one.name,
+            first_unit=described(one.tag),
+            second=other.name,
+            second_unit=described(other.tag),
+            hint=fix,
+        ),
     )

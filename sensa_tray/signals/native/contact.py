@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from sensa_tray.messages import say
 from sensa_tray.signals.native.reports import Group, ReportedNumber, ReportedVector, Reports
 from sensa_tray.signals.node import Signal
 from sensa_tray.signals.patterns import canonical
@@ -36,7 +37,7 @@ _NUMBERS = {
     "sender_type": _TYPE,
     "proximity": _PROXIMITY,
 }
-_NO_SENDER = "nothing is touching it"
+_NO_SENDER = say("signals.untouched")
 
 
 class ContactSpec(SignalSpec, tag="contact", frozen=True, kw_only=True):
@@ -70,11 +71,11 @@ class ContactReports(Reports):
             return _NO_SENDER
         if _TYPE in group:
             if group[_TYPE].value not in self._types:
-                return "its sender is not among the chosen senders" if group[_TYPE].value else _NO_SENDER
+                return say("signals.other_sender") if group[_TYPE].value else _NO_SENDER
         elif len(self._types) < len(SENDERS) or not (_SEPARATION in group or _PROXIMITY in group):
-            return f"its {_TYPE} parameter has not been heard; switch that report on in the receiver"
+            return say("signals.report_off", name=_TYPE)
         elif _SEPARATION not in group and group[_PROXIMITY].value <= 0:
             return _NO_SENDER
         if not all(ending in group and group[ending].value for ending in self._tag):
-            return "its sender lacks the collision tag"
+            return say("signals.no_tag")
         return ""

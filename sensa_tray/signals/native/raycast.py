@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from sensa_tray.messages import say
 from sensa_tray.signals.native.reports import Group, ReportedNumber, Reports
 from sensa_tray.signals.node import Signal
 from sensa_tray.signals.spec import DEFAULT_MAX_HOLD_S, Builder, MaxHoldSeconds, SignalSpec, View
@@ -29,4 +30,4 @@ class RaycastReports(Reports):
 
     def absence(self, group: Group) -> str:
         # On a miss the game keeps the numbers of the last hit.
-        return "" if _HIT in group and group[_HIT].value else "the ray hits nothing"
+        return "" if _HIT in group and group[_HIT].value else say("signals.ray_missed")

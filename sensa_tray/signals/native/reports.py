@@ -10,6 +10,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sensa_tray.messages import say
 from sensa_tray.signals.choice import AMBIGUOUS, ambiguity
 from sensa_tray.signals.contest import STALE, UNHEARD
 from sensa_tray.signals.node import NEVER, TOO_WIDE, Node, Reading, Signal, too_wide
@@ -140,14 +141,14 @@ class Reports(Node):
             return absence
         heard = [group[ending] for ending in self._measured if ending in group]
         if not heard:
-            return f"its {self._measured[0] or 'proximity'} parameter has not been heard"
+            return say("signals.report_unheard", name=self._measured[0] or "proximity")
         if all(entry.stale for entry in heard) and not (self._as_gate and source.alive):
             return STALE
         # A new sender, or a new hit, is a change even at the same place.
         arrival = group.get(self.conditions[0], heard[0])
         stuck_s = max(entry.changed_s for entry in (*heard, arrival)) + self._max_hold_s
         if now_s >= stuck_s:
-            return f"it has not changed for {self._max_hold_s:g} s, so it may be stuck"
+            return say("signals.stuck", seconds=f"{self._max_hold_s:g}")
         values = tuple(float(group[each].value) if each in group else self.resting for each in self._measured)
         return Measurement(values, max(entry.received_s for entry in heard), source.name, stuck_s)
 

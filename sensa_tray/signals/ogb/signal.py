@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from sensa_tray.errors import FieldError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.signals.contest import UNHEARD, Contest
 from sensa_tray.signals.node import MAX_MATCHES, NEVER, TOO_WIDE, Signal, too_wide
 from sensa_tray.signals.ogb.names import KINDS, FeatureName
@@ -39,9 +40,11 @@ def _selectors(paths: Paths, key: str) -> set[str]:
     for path in [paths] if isinstance(paths, str) else paths:
         kind, _, part_id = (word.strip() for word in path.partition("/"))
         if kind.lower() not in (*KINDS, "*"):
-            raise FieldError(key, f'"{kind}" is not a kind of part. {suggestion(kind, (*KINDS, "*"))}')
+            raise FieldError(
+                key, say("signals.no_such_kind_of_part", kind=kind, hint=suggestion(kind, (*KINDS, "*")))
+            )
         if "/" in part_id:
-            raise FieldError(key, f'"{path}" goes on after the id. Choose contacts with "features".')
+            raise FieldError(key, say("signals.part_path_too_long", path=path))
         found.add(f"{kind.lower()}/{canonical(part_id) or '*'}")
     return found
 

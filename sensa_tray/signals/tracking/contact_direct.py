@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Set
 
+from sensa_tray.messages import say
 from sensa_tray.signals.tags import METERS, PROXIMITY_RATE, VELOCITY
 from sensa_tray.signals.tracking.family import (
     Family,
@@ -46,12 +47,12 @@ class ContactDirect(Family):
         if field == self.clock:
             return sample_fault(value)
         if field == "Proximity" and not 0 < value <= 1:
-            return "the target is out of range"
+            return say("signals.track.out_of_range")
         if field == _SENDER_TYPE and value != OWN_AVATAR:
-            return "the sender is not on your own avatar" if value else "the target is out of range"
+            return say("signals.track.foreign_sender") if value else say("signals.track.out_of_range")
         if field == "Radius" and not 0 < value <= MAX_RADIUS_M:
-            return f"its Radius is not between 0 and {MAX_RADIUS_M:g} m"
-        return "its speed is negative" if field == _MEASURED["speed"] and value < 0 else ""
+            return say("signals.track.bad_radius", limit=f"{MAX_RADIUS_M:g}")
+        return say("signals.track.negative_speed") if field == _MEASURED["speed"] and value < 0 else ""
 
     def can_be_whole(self, come: Set[str]) -> bool:
         # The receiver reports on every frame, and the clock steps less often.
@@ -63,5 +64,5 @@ class ContactDirect(Family):
         metrics = {metric: values.get(field, 0.0) for metric, field in _MEASURED.items()}
         metrics["distance"] = math.hypot(metrics["x"], metrics["y"], metrics["z"])
         if metrics["distance"] > values["Radius"] + _RADIUS_MARGIN_M:
-            raise InvalidSampleError("its position lies outside the receiver")
+            raise InvalidSampleError(say("signals.track.outside_receiver"))
         return metrics

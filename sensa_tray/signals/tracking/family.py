@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Set
 
+from sensa_tray.messages import say
+
 Fields = Mapping[str, float]
 Metrics = dict[str, float]
 
@@ -52,12 +54,12 @@ class Family:
 
 def sample_fault(value: float) -> str:
     if not value:
-        return "it is switched off on the avatar"
+        return say("signals.track.switched_off")
     if not 0 < value <= 1 or value * SAMPLE_STEPS % 1:
-        return f"its Sample is not a step of 1/{SAMPLE_STEPS}"
+        return say("signals.track.bad_sample", steps=SAMPLE_STEPS)
     return ""
 
 
 def require(values: Fields, fields: tuple[str, ...]) -> None:
     if missing := [field for field in fields if field not in values]:
-        raise InvalidSampleError(f"{', '.join(missing)} has not been heard")
+        raise InvalidSampleError(say("signals.track.field_unheard", names=", ".join(missing)))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
+from sensa_tray.messages import say
 from sensa_tray.signals.geometry import Triple, length
 from sensa_tray.signals.tags import LOCAL
 from sensa_tray.signals.tracking.family import (
@@ -48,15 +49,15 @@ class FourAnchor(Family):
         if field == self.clock:
             return sample_fault(value)
         if field in self.forbidden:
-            return "it has more than four anchors; build the avatar with current components"
+            return say("signals.track.too_many_anchors")
         if value <= _LOWEST:
-            return "the target is out of range"
-        return "the target is on top of an anchor" if value >= _HIGHEST else ""
+            return say("signals.track.out_of_range")
+        return say("signals.track.on_anchor") if value >= _HIGHEST else ""
 
     def decode(self, values: Fields, orders: Mapping[str, int]) -> Metrics:
         require(values, self.fields)
         position, residual = solve([values[field] for field in ANCHORS])
         if residual > MAX_RESIDUAL:
-            raise InvalidSampleError("its four distances fit no one point")
+            raise InvalidSampleError(say("signals.track.inconsistent"))
         x, y, z = position
         return {"x": x, "y": y, "z": z, "distance": length(position)}

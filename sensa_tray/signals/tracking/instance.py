@@ -11,6 +11,7 @@ Rules that this file keeps:
 
 from msgspec import Struct, field
 
+from sensa_tray.messages import say
 from sensa_tray.signals.contest import STALE, UNHEARD
 from sensa_tray.signals.node import NEVER, SLACK_S
 from sensa_tray.signals.store import Entry
@@ -94,13 +95,13 @@ class Instance:
         if now_s >= self._due_s:
             self._hand_on()
         if self.sample and self.sample.time_s > now_s + SLACK_S:
-            self._lose("its sample is dated in the future")
+            self._lose(say("signals.track.future_sample"))
         if self.sample and now_s >= self._expires_s:
             # The next sample has begun in time, and only waits for its quiet.
             clock_s = self._burst.clock_s
             if clock_s is not None and clock_s > max(self.sample.time_s, now_s - LONGEST_WAIT_S):
                 return self._due_s
-            self._lose("its samples have stopped coming")
+            self._lose(say("signals.track.expired"))
         return min(self._due_s, self._expires_s)
 
     def _take(self, name: str, value: float, order: int, now_s: float) -> None:
@@ -167,7 +168,11 @@ class Instance:
     def _decode(self, burst: _Burst) -> None:
         family = self._family
         if burst.clock_s is None:
-            self._lose(STALE if burst.orders.get(family.clock) else f"{family.clock} has not been heard")
+            self._lose(
+                STALE
+                if burst.orders.get(family.clock)
+                else say("signals.track.field_unheard", names=family.clock)
+            )
             return
         try:
             # The clock first: "switched off" explains the cleared fields that go with it.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sensa_tray.messages import say
 from sensa_tray.signals.geometry import DegenerateError, Triple, minus, normal_of, unit
 from sensa_tray.signals.node import NEVER, SLACK_S
 from sensa_tray.signals.tags import BASIS
@@ -39,9 +40,9 @@ class MarkerFrame(SampleNode):
         samples = []
         for name, marker in zip(MARKERS, self._markers, strict=True):
             if marker.sample is None:
-                raise DegenerateError(f"its {name} marker has no value: {marker.reason}")
+                raise DegenerateError(say("signals.track.no_marker", name=name, reason=marker.reason))
             if marker.source != self._markers[0].source:
-                raise DegenerateError("its markers come from different senders")
+                raise DegenerateError(say("signals.track.mixed_markers"))
             samples.append(marker.sample)
         return samples
 

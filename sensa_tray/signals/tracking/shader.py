@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Set
 
+from sensa_tray.messages import say
 from sensa_tray.signals.geometry import PARALLEL_LIMIT, cross, length
 from sensa_tray.signals.tags import BASIS, LOCAL, SCALE
 from sensa_tray.signals.tracking.family import Family, Fields, InvalidSampleError, Metrics, require
@@ -37,13 +38,13 @@ class Shader(Family):
 
     def fault(self, field: str, value: float) -> str:
         if field == "Valid":
-            return "" if value == 1 else "its tile cannot be read"
+            return "" if value == 1 else say("signals.track.tile_unreadable")
         if field == self.clock:
             in_range = 0 <= value <= _LARGEST_NUMBER and not value % 1
         else:
             _, lowest, highest, _ = _MEASURED[field]
             in_range = lowest <= value <= highest and (value > 0 or field != "AvatarScale")
-        return "" if in_range else f"its {field} is out of range"
+        return "" if in_range else say("signals.track.field_out_of_range", field=field)
 
     def is_whole(self, come: Set[str]) -> bool:
         return "Valid" in come
@@ -52,13 +53,13 @@ class Shader(Family):
         require(values, self.fields)
         first = orders[self.clock]
         if any(orders[field] != first + place for place, field in enumerate(self.fields)):
-            raise InvalidSampleError("its twelve fields did not come together and in order")
+            raise InvalidSampleError(say("signals.track.fields_apart"))
         right = values["RightX"], values["RightY"], values["RightZ"]
         forward = values["ForwardX"], values["ForwardY"], values["ForwardZ"]
         lengths = length(right), length(forward)
         spanned = length(cross(right, forward))
         if min(lengths) <= _SHORTEST_AXIS or spanned <= PARALLEL_LIMIT * lengths[0] * lengths[1]:
-            raise InvalidSampleError("its axes are parallel or have no length")
+            raise InvalidSampleError(say("signals.track.bad_axes"))
         metrics = {metric: values[field] for field, (metric, *_) in _MEASURED.items()}
         metrics["distance"] = length((values["X"], values["Y"], values["Z"]))
         return metrics

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from sensa_tray.errors import FieldError
+from sensa_tray.messages import say
 from sensa_tray.signals.node import Reading, Signal
 from sensa_tray.signals.spec import Builder, SignalSpec, View
 from sensa_tray.signals.tracking.marker_frame import MARKERS, POSE, MarkerFrame
@@ -55,7 +56,12 @@ class TrackSpec(SignalSpec, tag="track", frozen=True, kw_only=True):
         offered = dict.fromkeys([*node.tags, *(name for name in VECTORS if _has_vector(node, name)), "pose"])
         raise FieldError(
             "metric",
-            f'a {target.family.title} tracker has no "{self.metric}". Choose from: {", ".join(offered)}.',
+            say(
+                "signals.track.no_such_metric",
+                family=target.family.title,
+                metric=self.metric,
+                names=", ".join(offered),
+            ),
         )
 
     def _node(self, builder: Builder, target: Target) -> SampleNode:
@@ -64,7 +70,7 @@ class TrackSpec(SignalSpec, tag="track", frozen=True, kw_only=True):
         if self.metric != "pose" or POSE[-1] in family.tags:
             return builder.shared(TrackerFactory(target, life_s))
         if ANY_ID in target.ids:
-            raise FieldError("path", "a pose from three markers needs their name, without _Origin, not *.")
+            raise FieldError("path", say("signals.track.marker_name"))
         markers = (Target(family, tuple(f"{each}_{marker}" for each in target.ids)) for marker in MARKERS)
         return MarkerFrame([builder.shared(TrackerFactory(marker, life_s)) for marker in markers])
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sensa_tray.errors import FieldError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.signals.patterns import Pattern, canonical
 from sensa_tray.signals.tracking.contact_direct import ContactDirect
 from sensa_tray.signals.tracking.family import DIAGNOSTICS_PREFIX, Family
@@ -36,23 +37,28 @@ def target_of(path: str) -> Target:
     found = [_family_and_id(alternative) for alternative in Pattern(path).alternatives]
     family = found[0][0]
     if any(other is not family for other, _ in found):
-        raise FieldError("path", "mixes kinds of tracker, whose units differ. Make a signal for each.")
+        raise FieldError("path", say("signals.track.mixed_kinds"))
     return Target(family, tuple(dict.fromkeys(instance_id for _, instance_id in found)))
 
 
 def _family_and_id(path: str) -> tuple[Family, str]:
     if path.startswith(DIAGNOSTICS_PREFIX):
-        raise FieldError("path", "this is a test pattern, which cannot be mapped. Use Sensa/Shader/ID.")
+        raise FieldError("path", say("signals.track.test_pattern"))
     segments = canonical(path).strip("/").split("/")
     root = "/".join(segments[:2])
     if root not in FAMILIES:
         raise FieldError(
             "path",
-            f'"{root[:60]}" is no kind of tracker ({", ".join(FAMILIES)}). {suggestion(root, FAMILIES)}',
+            say(
+                "signals.track.no_such_kind",
+                name=root[:60],
+                names=", ".join(FAMILIES),
+                hint=suggestion(root, FAMILIES),
+            ),
         )
     family = FAMILIES[root]
     if len(segments) == 2:
-        raise FieldError("path", f"names no target. Add its id, or * for any: {root}/*")
+        raise FieldError("path", say("signals.track.no_target", root=root))
     if any(rest not in ("*", "**", *family.fields) for rest in segments[3:]):
-        raise FieldError("path", f"goes on after the target's id. Use {'/'.join(segments[:3])}")
+        raise FieldError("path", say("signals.track.path_too_long", path="/".join(segments[:3])))
     return family, ANY_ID if segments[2] == "**" else segments[2]

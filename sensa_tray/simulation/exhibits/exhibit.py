@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from sensa_tray.errors import BadInputError, suggestion
+from sensa_tray.messages import say
 from sensa_tray.signals.geometry import Triple, length
 from sensa_tray.signals.ogb.names import FeatureName
 from sensa_tray.signals.ogb.signal import OgbSpec
@@ -94,7 +95,9 @@ class Exhibit:
         """Every dial, within its range."""
         dials = {dial.name: dial for dial in self.dials}
         for name in given.keys() - dials.keys():
-            raise BadInputError(f'This scene has no setting "{name[:60]}". {suggestion(name[:60], dials)}')
+            raise BadInputError(
+                say("simulation.no_such_setting", name=name[:60], hint=suggestion(name[:60], dials))
+            )
         return {name: min(max(given.get(name, d.default), d.low), d.high) for name, d in dials.items()}
 
     def confined(self, place: Triple) -> Triple:

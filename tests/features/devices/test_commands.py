@@ -149,10 +149,10 @@ def test_a_paired_server_brings_its_toys_and_takes_them_when_forgotten():
     with FaultyButtplug() as server, Program() as program:
         program.send(c.PairDevice(server.spec))
         program.loop.last_input_s = 0.0
-        wait_for(lambda: "has no device yet" in "".join(c.problems(program.snapshot())))
+        wait_for(lambda: "has no device yet" in "".join(program.snapshot().problems))
         server.add(record(0, "Left/Right"))
         program.wait("Left Right")
-        assert c.problems(program.snapshot()) == []
+        assert program.snapshot().problems == []
         program.send(c.LimitDevice("left right", range=(0, 0.5)))
         program.send(c.ForgetDevice("Intiface"))
         assert (program.devices(), program.settings.current.devices) == ({}, {})
@@ -199,7 +199,7 @@ def test_nothing_is_connected_while_the_saved_limits_cannot_be_read():
 def test_a_range_that_the_board_rules_out_is_reported():
     with TcpFirmware(axes=("L0 0 1000 Up",)) as board, Program(board.spec) as program:
         program.wait("TCode")
-        assert "L0 is not moved" in " ".join(c.problems(program.snapshot()))
+        assert "L0 is not moved" in " ".join(program.snapshot().problems)
 
 
 def test_settings_that_would_be_ignored_are_reported():
@@ -211,7 +211,7 @@ def test_settings_that_would_be_ignored_are_reported():
     with Program("virtual") as program:
         program.wait("A")
         program.profile.edit({("mappings", 0, "device"): "a/motor9"})
-        text = " ".join(c.problems(program.snapshot()))
+        text = " ".join(program.snapshot().problems)
         for words in (
             "'strok'",
             "cannot follow vibrate",

@@ -10,8 +10,9 @@ from sensa_tray.control import commands
 from sensa_tray.errors import SensaError
 from sensa_tray.features.explorer.api import Arrangement, EndScene, PlayScene, ViewScene
 from sensa_tray.features.explorer.service import PLAY_TIMEOUT_S, ExplorerService
+from sensa_tray.features.parameters.api import ListParameters
+from sensa_tray.features.parameters.service import ParameterService
 from sensa_tray.features.profiles.service import ProfileService
-from sensa_tray.features.recordings.service import RecordingService
 from sensa_tray.runtime.app import Runtime
 from sensa_tray.runtime.options import Options
 from tests.rigs.waiting import wait_for
@@ -32,7 +33,7 @@ def runtime(clock):
         def __init__(self, context):
             super().__init__(context, lambda: clock.now_s)
 
-    running = Runtime(Home(), Options(), (ProfileService, RecordingService, Explorer))
+    running = Runtime(Home(), Options(), (ProfileService, ParameterService, Explorer))
     running.start()
     yield running
     running.close()
@@ -63,13 +64,13 @@ def test_looking_at_a_scene_reaches_no_engine(runtime, clock):
     runtime.send(ViewScene("page", TOUCH))
     clock.now_s = 1
     assert runtime.send(ViewScene("page", TOUCH)).value == [pytest.approx(0.5)]
-    assert runtime.send(commands.ListParameters()) == []
+    assert runtime.send(ListParameters()) == []
 
 
 def test_a_play_is_marked_and_ends_when_only_another_page_still_asks(runtime, clock):
     play(runtime, clock)
     assert runtime.snapshot().summary.startswith("Simulated input is playing")
-    assert {each.source for each in runtime.send(commands.ListParameters())} == {"simulation:explorer"}
+    assert {each.source for each in runtime.send(ListParameters())} == {"simulation:explorer"}
     clock.now_s += 0.9 * PLAY_TIMEOUT_S
     assert not runtime.send(ViewScene("other", TOUCH)).playing
     assert "simulation" in runtime.snapshot().faults

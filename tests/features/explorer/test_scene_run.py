@@ -14,6 +14,8 @@ from sensa_tray.features.explorer.api import Arrangement, SurveyScene
 from sensa_tray.features.explorer.scene_run import SceneRun, perform, survey
 from sensa_tray.features.recordings.replay import replay
 from sensa_tray.features.recordings.shelf import Shelf
+from sensa_tray.inputs.recording import plain_text
+from sensa_tray.simulation.actor import SOURCE
 from sensa_tray.simulation.exhibits import EXHIBITS
 from sensa_tray.workbench import texts
 
@@ -118,7 +120,10 @@ def test_coverage_agrees_with_visiting_each_place(scene):
 @pytest.mark.parametrize("scene", EXHIBITS)
 def test_an_exported_stroke_moves_the_scenes_own_profile(scene):
     kind, shelf = EXHIBITS[scene], Shelf(Home())
-    shelf.save("take", perform(Arrangement(scene, kind.place, {}, "stroke", kind.travel, 1.0), 1.5))
+    shelf.save(
+        "take",
+        plain_text(perform(Arrangement(scene, kind.place, {}, "stroke", kind.travel, 1.0), 1.5), SOURCE),
+    )
     frames = list(replay(shelf.find("take"), ProfileLibrary(Home()).load(kind.profile).plan, activate=True))
     values = [frame.channels["stroke" if scene in TRACKERS else "vibrate"] or 0 for frame in frames[30:]]
     assert max(values) - min(values) > 0.4

@@ -105,8 +105,8 @@ def test_a_funscript_passes_within_one_percent_of_every_change(moves):
 @pytest.mark.parametrize("name", ["", "../up", "a\\b", "con", ".hidden", "x" * 81, "TAKE"])
 def test_a_name_can_neither_leave_the_folder_nor_replace_a_recording(name):
     shelf = Shelf(Home())
-    shelf.save("take", [])
-    shelf.save("other", [])
+    shelf.save("take", "")
+    shelf.save("other", "")
     with pytest.raises(BadInputError, match="recording"):
         shelf.rename(shelf.find("other"), name)
     with pytest.raises(BadInputError, match="no recording"):

@@ -4,6 +4,7 @@ from functools import partial
 
 from sensa_drivers.ble.family import Encoder, Family, Gatt, Model, Packet, Setup, uuid16
 from sensa_drivers.link import Move
+from sensa_drivers.messages import say
 
 STEPS = 99
 _STROKE = (("stroke", STEPS),)
@@ -41,7 +42,7 @@ FAMILIES = (
             Packet(bytes.fromhex("03006419"), with_response=True),
             Packet(bytes.fromhex("03006400"), with_response=True),
         ),
-        warning="It moves to the bottom at full speed, whatever its limits, each time it is connected.",
+        warning=say("drivers.ble.moves_on_connect"),
     ),
     Family(
         name="keon-wifi",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sensa_drivers.ble.family import Family, Gatt, Model, Packet, stateless, vibrators
+from sensa_drivers.messages import say
 
 STOP = bytes.fromhex("0f00000000000000")
 
@@ -44,7 +45,7 @@ FAMILIES = (
         | _aliases(15, "4 Plus", "4 Plus", "Cougar", "4_Plus", "4plus", "classic", "Classic"),
         encoder=stateless(encode_classic),
         handshake=(Packet(bytes.fromhex("0f03009900030000")), Packet(STOP)),
-        warning="It vibrates for a moment, at 60% power whatever its limits, each time it is connected.",
+        warning=say("drivers.ble.buzzes_on_connect"),
     ),
     _family(
         name="wevibe-8bit",

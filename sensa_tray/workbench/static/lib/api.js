@@ -1,6 +1,6 @@
 // The control API: commands out, snapshots in.
 
-import { say, t } from "./text.js";
+import { t, worded } from "./text.js";
 
 const TOKEN = new URLSearchParams(location.search).get("token");
 const STATUS_TIMEOUT_MS = 5000;
@@ -18,22 +18,22 @@ let stopId = 0;
 export class ApiError extends Error {
   offline = false;
 
-  constructor(text, key = "") {
-    super(say(text));
+  constructor(text, key = "", fault = text) {
+    super(text);
     this.key = key;
-    this.fault = key ? say(text.split(`${key}: `).at(-1)) : this.message;
+    this.fault = fault;
   }
 }
 
 async function request(path, options) {
   let response, body;
   try {
-    response = await fetch(path, { headers: { Authorization: `Bearer ${TOKEN}` }, ...options });
-    body = await response.json();
+    response = await fetch(`${path}?messages=data`, { headers: { Authorization: `Bearer ${TOKEN}` }, ...options });
+    body = JSON.parse(await response.text(), worded);
   } catch {
     throw Object.assign(new ApiError(t("shell.offline")), { offline: true });
   }
-  if (!response.ok) throw new ApiError(body.error, body.key);
+  if (!response.ok) throw new ApiError(body.error, body.key, body.fault);
   return body;
 }
 

@@ -19,8 +19,7 @@ export function field(label, control, help) {
   const error = h("p.error", { role: "alert" });
   const element = h(".field", label && h("span.label", label), control, error, help && h("p.help", help));
   element.fail = (text) => {
-    // The program's faults continue a key's name, which here is the label above.
-    setText(error, text.replace(/^(?=(must|is|needs|there|the|it|names|holds) )./, (first) => first.toUpperCase()));
+    setText(error, text);
     element.classList.toggle("invalid", Boolean(text));
   };
   return element;

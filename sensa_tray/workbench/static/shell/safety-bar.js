@@ -5,14 +5,14 @@ import { button } from "../lib/controls.js";
 import { fill, h, setAttributes, setText, whenChanged } from "../lib/dom.js";
 import { toast } from "../lib/feedback.js";
 import { icon } from "../lib/icons.js";
-import { say, t } from "../lib/text.js";
+import { t } from "../lib/text.js";
 import { currentStatus, onStatus } from "./status.js";
 
 const ICONS = { waiting: "waiting", running: "overview", stopped: "stop", problem: "warning", offline: "warning" };
 
 function stop() {
   // Views end their jogs and simulations on this event.
-  sendNow("stop", { reason: "the workbench" }).catch(() => toast(t("shell.stop_failed"), "bad"));
+  sendNow("stop", { code: "control.by_workbench" }).catch(() => toast(t("shell.stop_failed"), "bad"));
   window.dispatchEvent(new Event("stop-requested"));
 }
 
@@ -34,7 +34,7 @@ export function safetyBar() {
     setText(sentence, text);
   });
   onStatus((status) => {
-    const text = status.stopped ? t("shell.stopped_by", { reason: say(status.stop_reason) }) : say(status.summary);
+    const text = status.stopped ? t("shell.stopped_by", { reason: status.stop_reason }) : status.summary;
     showState([status.state, text]);
     setAttributes(resume, { disabled: !status.stopped && !status.paused.length, class: status.stopped ? "primary" : "" });
     setAttributes(activation, { disabled: status.stopped, "aria-pressed": status.spatial_active });

@@ -6,7 +6,7 @@ import { button, segmented, textInput, toggle } from "../../lib/controls.js";
 import { fill, h, keyedList, setText, whenChanged } from "../../lib/dom.js";
 import { askName, dialog, toast } from "../../lib/feedback.js";
 import { badge, card, disclosure, field, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { featurePanel } from "./feature.js";
 import { reactions } from "./reactions.js";
 
@@ -16,7 +16,7 @@ const TONES = { connected: "good", connecting: "accent", held: "warn", retrying:
 export const showState = (mark, { state }) => mark.set(t(`devices.state.${state}`), TONES[state]);
 
 export async function runTest(name, feature = "") {
-  toast(say(await send("run_device_test", { name, feature })));
+  toast(await send("run_device_test", { name, feature }));
 }
 
 export function deviceCard({ name, spec }, page, shapes) {
@@ -48,7 +48,7 @@ export function deviceCard({ name, spec }, page, shapes) {
       h(".row", button(t("common.rename"), rename, { icon: "edit" }), button(t("devices.forget"), forget, { icon: "trash", look: "danger" }))));
   element.querySelector("header > div").append(model);
 
-  const showProblem = whenChanged((text) => fill(problem, text && notice(say(text), "warn")));
+  const showProblem = whenChanged((text) => fill(problem, text && notice(text, "warn")));
   const showFeatures = keyedList(features, (feature) => feature.name, (feature, index) => featurePanel(name, feature, page, shapes, index === 0));
   element.update = (device) => {
     showState(state, device);

@@ -10,7 +10,7 @@ import { toast } from "../../lib/feedback.js";
 import { tidy } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
 import { field, meter, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { jog } from "./jog.js";
 import { reactions } from "./reactions.js";
 
@@ -54,10 +54,10 @@ export function featurePanel(name, first, page, shapes, open) {
   const table = fieldOf(fieldOf(shapes.settings, "devices").item, "features").item;
   const rare = (key) => saved.add((feature) => feature[key], (value) => send("limit_device", { ...address, [key]: value }),
     (change) => formField("feature", fieldOf(table, key), first[key], change));
-  const test = button(t("devices.test_feature"), async () => toast(say(await send("run_device_test", address))), { icon: "play" });
+  const test = button(t("devices.test_feature"), async () => toast(await send("run_device_test", address)), { icon: "play" });
   const [output, follows, bounds, reactsTo] = [meter(t("devices.output")), h("small"), limits(name, first, page), reactions(name, first.name, page)];
   const element = h("details.feature", { open },
-    h("summary", icon("down"), h(".grow", h("strong", say(first.label)), follows), output),
+    h("summary", icon("down"), h(".grow", h("strong", first.label), follows), output),
     h(".stack",
       first.thrusts && notice(t("devices.thrusts"), "warn"),
       field(t("devices.channel"), h(".row", channel, test)), bounds, reactsTo,

@@ -5,7 +5,7 @@ import { button, textInput } from "../../lib/controls.js";
 import { fill, h, keyedList, setText, whenChanged } from "../../lib/dom.js";
 import { dialog, toast } from "../../lib/feedback.js";
 import { badge, disclosure, field, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 
 async function pair(spec) {
   const { name, warning } = await send("pair_device", { spec });
@@ -24,16 +24,16 @@ export function pairingPanel(page) {
     progress.hidden = !pairing.scanning;
     progress.value = pairing.progress;
     showFound(pairing.found);
-    showNotes([...(fruitless ? [t("devices.none_found")] : []), ...pairing.notes.map(say)]);
+    showNotes([...(fruitless ? [t("devices.none_found")] : []), ...pairing.notes]);
   });
   const practise = button(t("devices.virtual"), () => pair("virtual"), { look: "quiet" });
   return h(".stack.pairing", h(".row", scan, practise, progress), found, notes, byAddress());
 }
 
 function foundDevice({ spec, name, detail, warning, paired }) {
-  const confirm = () => dialog({ title: name, body: notice(say(warning), "warn"), confirm: t("devices.pair"), accept: () => pair(spec) });
+  const confirm = () => dialog({ title: name, body: notice(warning, "warn"), confirm: t("devices.pair"), accept: () => pair(spec) });
   const action = paired ? badge(t("devices.paired"), "good") : button(t("devices.pair"), () => (warning ? confirm() : pair(spec)), { icon: "plus" });
-  return h(".candidate", h(".grow", h("strong", name), h("small", [say(detail), spec].filter(Boolean).join(" · "))), action);
+  return h(".candidate", h(".grow", h("strong", name), h("small", [detail, spec].filter(Boolean).join(" · "))), action);
 }
 
 function byAddress() {
@@ -41,7 +41,7 @@ function byAddress() {
   const submit = async () => {
     element.fail("");
     const warning = await pair(input.value.trim()).then((text) => ((input.value = ""), text), (error) => element.fail(error.message));
-    if (warning) dialog({ title: t("devices.paired"), body: notice(say(warning), "warn") });
+    if (warning) dialog({ title: t("devices.paired"), body: notice(warning, "warn") });
   };
   const pairer = button(t("devices.pair"), submit, { icon: "plus" });
   input.addEventListener("keydown", (event) => event.key === "Enter" && pairer.click());

@@ -5,7 +5,7 @@ import { send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { fill, h, keyedList, whenChanged } from "../../lib/dom.js";
 import { card, heading, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { deviceCard } from "./device.js";
 import { pairingPanel } from "./pairing.js";
 
@@ -13,7 +13,7 @@ export async function mount(root, page) {
   const described = await shapes();
   const [list, problems] = [h(".stack"), h(".stack")];
   const showDevices = keyedList(list, (device) => device.name, (device) => deviceCard(device, page, described));
-  const showProblems = whenChanged((texts) => fill(problems, texts.map((text) => notice(say(text), "warn"))));
+  const showProblems = whenChanged((texts) => fill(problems, texts.map((text) => notice(text, "warn"))));
   const pairing = pairingPanel(page);
   const adding = card({ title: t("devices.add"), lead: t("devices.add_lead") }, pairing);
   const add = () => {

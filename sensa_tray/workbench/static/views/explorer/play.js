@@ -8,7 +8,7 @@ import { h, keyedList, setAttributes, setText } from "../../lib/dom.js";
 import { toast } from "../../lib/feedback.js";
 import { percent } from "../../lib/format.js";
 import { badge, meter } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 
 /** The bar is shown while the scene plays; `bar.starter` is the button that starts it. */
 export function playBar(page, session, currentSetup) {
@@ -40,7 +40,7 @@ export function playBar(page, session, currentSetup) {
     setText(sentence, t("explorer.playing", { name: status.profile }));
     showChannels(Object.entries(status.channels));
     const [reason] = Object.values(status.reasons);
-    setText(advice, idle && reason ? t("explorer.idle", { reason: say(reason) }) : t("explorer.guarded"));
+    setText(advice, idle && reason ? t("explorer.idle", { reason }) : t("explorer.guarded"));
     suited.hidden = !idle || status.profile === profile;
     setText(suited.lastChild, t("explorer.use_profile", { name: profile }));
   });

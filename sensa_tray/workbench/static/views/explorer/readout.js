@@ -5,7 +5,7 @@ import { h, keyedList, setText } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { badge, card, meter } from "../../lib/panels.js";
 import { livePlot } from "../../lib/plot.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { leafColour } from "./paint.js";
 
 const PLOT_S = 6;
@@ -27,7 +27,7 @@ export function valueCard(scene) {
     const resting = value && !isPosition && !value[0];
     state.set(t(value ? (resting ? "explorer.resting" : "explorer.valid") : "explorer.invalid"), value ? (resting ? "" : "good") : "bad");
     figures.forEach((figure, index) => setText(figure, number(value?.[index])));
-    if (!value) setText(note, t("explorer.because", { reason: say(reason) }));
+    if (!value) setText(note, t("explorer.because", { reason }));
     else if (isPosition) setText(note, t("explorer.error", { count: number(1000 * error, 2) }));
     else setText(note, truth.length ? t("explorer.truth", { count: number(truth[0]) }) : t("explorer.level_note"));
     plot.add(Object.fromEntries(names.map((name, index) => [name, value?.[index] ?? null])));

@@ -6,7 +6,7 @@ import { h, keyedList, setAttributes, setText } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
 import { badge, meter } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { showState } from "../devices/device.js";
 
 const MAX_SHOWN = 8;
@@ -88,7 +88,7 @@ function signalMeters(body) {
 function channelMeters(body) {
   const show = meters(body, channelLabel, (bar, note, [, value, reason]) => {
     bar.set(value);
-    setText(note, say(reason));
+    setText(note, reason);
   });
   return (status) => show(shownChannels(status).map(([name, value]) => [name, value, status.hearing ? status.reasons[name] : ""]));
 }
@@ -101,7 +101,7 @@ function deviceMeters(body) {
   const show = keyedList(list, (device) => device.name, ({ name }) => {
     const [state, features] = [badge(), h(".stack")];
     const showFeatures = keyedList(features, (feature) => feature.name, (first) => {
-      const bar = meter(say(first.label), "var(--good)");
+      const bar = meter(first.label, "var(--good)");
       return Object.assign(bar, { update: (feature) => bar.set(feature.output) });
     });
     const update = (device) => {

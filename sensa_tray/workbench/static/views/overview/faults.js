@@ -2,7 +2,7 @@
 
 import { fill, h, whenChanged } from "../../lib/dom.js";
 import { notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 
 const FIXED_IN = {
   device: "devices", profile: "profiles", parameters: "profiles", contacts: "parameters",
@@ -14,7 +14,7 @@ export function faults() {
   const line = ({ link, state, text }) => {
     const view = FIXED_IN[link];
     const way = view && h("a.button", { href: `#${view}` }, t("overview.open", { name: t(`shell.nav.${view}`) }));
-    return notice(say(text), state === "broken" ? "warn" : "", way);
+    return notice(text, state === "broken" ? "warn" : "", way);
   };
   const show = whenChanged((checks) => fill(element, checks.map(line)));
   const update = (checks) => {

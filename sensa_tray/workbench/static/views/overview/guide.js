@@ -4,7 +4,7 @@ import { button } from "../../lib/controls.js";
 import { fill, h, keyedList, setAttributes, setText } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { card, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { runTest } from "../devices/device.js";
 import { limits } from "../devices/feature.js";
 import { pairingPanel } from "../devices/pairing.js";
@@ -38,7 +38,7 @@ export function guide(page) {
   const showTests = keyedList(tests, (name) => name, (name) => button(t("overview.guide.test.run", { name }), () => runTest(name).then(() => (tested = true)), { icon: "play", look: "primary" }));
   const showRanges = keyedList(ranges, ([name, feature]) => `${name}/${feature.name}`, ([name, feature]) => {
     const bounds = limits(name, feature, page);
-    const group = h(".stack.range", { role: "group", "aria-label": say(feature.label) }, h("h3", `${name} · ${say(feature.label)}`), bounds);
+    const group = h(".stack.range", { role: "group", "aria-label": feature.label }, h("h3", `${name} · ${feature.label}`), bounds);
     return Object.assign(group, { update: ([, latest]) => bounds.update(latest) });
   });
   const next = h(".row", h("a.button", { href: "#parameters?touch" }, icon("target"), t("parameters.touch")), h("a.button", { href: "#profiles" }, icon("profiles"), t("overview.guide.done.shape")));
@@ -59,7 +59,7 @@ export function guide(page) {
   element.showChecks = (checks) => {
     const down = checks.find(({ link, state }) => stageOf(link) === "game" && state !== "ok" && state !== "unknown");
     const heard = page.status.hearing;
-    const text = heard ? t("overview.guide.game.heard") : say(down?.text) || t("overview.guide.game.move");
+    const text = heard ? t("overview.guide.game.heard") : down?.text || t("overview.guide.game.move");
     if (gameState.textContent !== text) fill(gameState, notice(text, heard ? "good" : ""));
   };
   go(step);

@@ -5,7 +5,7 @@ import { textInput } from "../../lib/controls.js";
 import { fill, h, keyedList, setText, whenChanged } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { badge, card, disclosure, field, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { figureStage } from "./figure.js";
 
 const PEER_MS = 66;
@@ -22,7 +22,7 @@ export function relayCard(page) {
     showAddress(settings.posy.url);
     if (posy.connected) state.set(t("posy.connected", { name: posy.relay }), "good");
     else state.set(t(posy.relay ? "posy.connecting" : "posy.off"), posy.relay ? "warn" : "");
-    if (posy.trouble) showTrouble(say(`The Posy relay ${posy.relay} ${posy.trouble}.`));
+    if (posy.trouble) showTrouble(t("posy.relay_down", { relay: posy.relay, trouble: posy.trouble }));
     else showTrouble(posy.connected && !posy.peers.length ? t("posy.nobody") : "");
     showPeers(posy.peers);
   });

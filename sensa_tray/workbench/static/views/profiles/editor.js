@@ -6,7 +6,7 @@ import { button } from "../../lib/controls.js";
 import { fill, h, setText, whenChanged } from "../../lib/dom.js";
 import { icon } from "../../lib/icons.js";
 import { badge, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { openDraft } from "./draft.js";
 import { mappingForm } from "./mapping-form.js";
 import { outline } from "./outline.js";
@@ -68,7 +68,7 @@ export async function mountEditor(root, page, name) {
     messages, start, workspace);
 
   const showMessages = whenChanged(([problem, elsewhere, fault]) => fill(messages,
-    problem && notice(say(problem), "bad", button(t("profiles.edit_text"), () => editAsText(editor))),
+    problem && notice(problem, "bad", button(t("profiles.edit_text"), () => editAsText(editor))),
     elsewhere && notice(t("profiles.changed_elsewhere"), "warn", button(t("profiles.load_theirs"), revert)),
     fault && notice(fault, "bad", button(t("profiles.show"), () => editor.select(preview.error?.item ?? draft)))));
 

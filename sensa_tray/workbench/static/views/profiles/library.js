@@ -6,7 +6,7 @@ import { h, keyedList } from "../../lib/dom.js";
 import { askName, dialog, toast } from "../../lib/feedback.js";
 import { asBase64, download, pickFiles } from "../../lib/files.js";
 import { badge, card, heading, notice } from "../../lib/panels.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { drafts } from "./draft.js";
 import { editProfile } from "./links.js";
 
@@ -39,7 +39,7 @@ function profileCard({ name, description, problem, built_in: builtIn, hides_buil
     hides && badge(t("profiles.customised"), "accent"),
   ];
   const element = card({ title: name, actions: marks },
-    problem ? notice(say(problem), "bad") : h("p.muted.grow", say(description) || t("profiles.no_description")),
+    problem ? notice(problem, "bad") : h("p.muted.grow", description || t("profiles.no_description")),
     h(".row",
       button(t("profiles.use"), () => send("use_profile", { name }), { icon: "play", disabled: inUse || Boolean(problem) }),
       button(t("profiles.edit"), () => editProfile(name), { icon: "edit" })),
@@ -91,5 +91,5 @@ async function upload() {
     : await send("upload_profile", fields);
   const title = t("profiles.imported", { name: profile });
   if (!done.length && !skipped.length) toast(title);
-  else dialog({ title, body: [done.map((text) => notice(say(text), "good")), skipped.map((text) => notice(say(text), "warn"))] });
+  else dialog({ title, body: [done.map((text) => notice(text, "good")), skipped.map((text) => notice(text, "warn"))] });
 }

@@ -6,7 +6,7 @@ import { h, setText } from "../../lib/dom.js";
 import { percent } from "../../lib/format.js";
 import { card, field, meter } from "../../lib/panels.js";
 import { livePlot } from "../../lib/plot.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { calibration } from "./calibration.js";
 import { curveEditor } from "./curve.js";
 import { itemForm } from "./item-form.js";
@@ -42,7 +42,7 @@ export function mappingForm(editor, mapping) {
     curve.show(preview.curveOf(mapping), state?.point);
     calibrator.show(state);
     result.set(value, percent(value));
-    setText(reason, why && t("profiles.no_value", { reason: say(why) }));
+    setText(reason, why && t("profiles.no_value", { reason: why }));
     plot.add({ result: value, input: state?.point?.[0] ?? null });
   };
   return { element, fields: form.fields, refresh };
@@ -51,7 +51,7 @@ export function mappingForm(editor, mapping) {
 function targets({ devices }) {
   const named = devices.flatMap(({ name, features }) => [
     [name, name],
-    ...features.map((feature) => [`${name}/${feature.name}`, `${name} / ${say(feature.label)}`]),
+    ...features.map((feature) => [`${name}/${feature.name}`, `${name} / ${feature.label}`]),
   ]);
   return [[null, t("profiles.every_device")], ...named];
 }

@@ -1,7 +1,6 @@
 // Keeps the program's preview in step with a draft, and holds what it says of each item.
 
 import { ApiError, send } from "../../lib/api.js";
-import { say } from "../../lib/text.js";
 
 // Each check rewires the preview, so a drag is followed at this pace.
 const CHECK_EVERY_MS = 120;
@@ -38,10 +37,8 @@ export class Preview {
       const checked = await send("preview_draft", { session: this.#session, draft: JSON.parse(json) });
       [this.#mappings, this.#curves, this.readings, this.error] = [mappings, checked.curves, checked.readings, null];
       // The editor has words of its own for a profile with no mappings.
-      this.warnings = checked.warnings.filter((text) => !text.startsWith("mappings: ")).map((text) => {
-        const [key, ...words] = text.split(": ");
-        return { ...draft.locate(key), message: say(words.join(": ")), needsSpatial: text.includes("allow_spatial") };
-      });
+      this.warnings = checked.warnings.filter(({ key }) => key !== "mappings")
+        .map(({ key, text, needs_spatial }) => ({ ...draft.locate(key), message: text, needsSpatial: needs_spatial }));
     } catch (error) {
       if (!(error instanceof ApiError) || error.offline) throw error;
       this.error = { ...draft.locate(error.key), message: error.message };

@@ -7,7 +7,7 @@ import { h, setText } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { card, field } from "../../lib/panels.js";
 import { livePlot } from "../../lib/plot.js";
-import { has, say, t } from "../../lib/text.js";
+import { has, t } from "../../lib/text.js";
 import { itemForm } from "./item-form.js";
 
 const optionalText = (key) => (has(key) ? t(key) : "");
@@ -41,7 +41,7 @@ export function signalForm(editor, signal) {
     const values = preview.valuesOf(signal);
     const reason = preview.live?.reasons[signal.name];
     form.refreshWarnings();
-    setText(reading, reason ? t("profiles.no_value", { reason: say(reason) }) : Object.values(values).map((value) => number(value)).join(", "));
+    setText(reading, reason ? t("profiles.no_value", { reason }) : Object.values(values).map((value) => number(value)).join(", "));
     plot.add(values);
   };
   return { element, fields: form.fields, refresh };

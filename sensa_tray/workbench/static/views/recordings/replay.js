@@ -9,7 +9,7 @@ import { download } from "../../lib/files.js";
 import { clamp, percent } from "../../lib/format.js";
 import { empty, field, meter, notice } from "../../lib/panels.js";
 import { plot } from "../../lib/plot.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 import { clock } from "./format.js";
 
 const ASK_MS = 30;
@@ -62,8 +62,8 @@ export function replayPanel(page) {
     signals.show(Object.entries(found.signals).map(([name, points]) => ({ name, points })), fromS, fromS + spanS);
     showExports(Object.keys(found.channels).map((name, index) => [name, index]).filter(([name]) => !(name in state.unused)));
     showMessages([
-      [say(state.problem), "bad"],
-      ...Object.entries(state.unused).map(([name, reason]) => [t("recordings.unused", { name: channelLabel(name), reason: say(reason) || t("common.no_value") }), ""]),
+      [state.problem, "bad"],
+      ...Object.entries(state.unused).map(([name, reason]) => [t("recordings.unused", { name: channelLabel(name), reason: reason || t("common.no_value") }), ""]),
       [state.signals_left_out && t("recordings.left_out", { count: state.signals_left_out }), ""],
     ]);
     [results.hidden, pan.hidden] = [!Object.keys(found.channels).length, stretch.zoom === 1];

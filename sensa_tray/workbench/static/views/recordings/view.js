@@ -5,7 +5,7 @@ import { button } from "../../lib/controls.js";
 import { fill, h, keyedList, setAttributes, setText, whenChanged } from "../../lib/dom.js";
 import { askName, dialog } from "../../lib/feedback.js";
 import { badge, card, empty, heading, notice } from "../../lib/panels.js";
-import { language, say, t } from "../../lib/text.js";
+import { language, t } from "../../lib/text.js";
 import { clock, size } from "./format.js";
 import { replayPanel } from "./replay.js";
 
@@ -22,7 +22,7 @@ export async function mount(root, page) {
   const showList = keyedList(list, (take) => take.name, (take) => takeRow(take.name, () => chosen, choose));
   const trouble = h(".stack");
   // Until it is closed here, the status goes on reporting a recording that ended by itself.
-  const showTrouble = whenChanged((text) => fill(trouble, text && notice(say(text), "bad", button(t("common.close"), () => send("end_recording")))));
+  const showTrouble = whenChanged((text) => fill(trouble, text && notice(text, "bad", button(t("common.close"), () => send("end_recording")))));
   let takes = [];
 
   function choose(name) {

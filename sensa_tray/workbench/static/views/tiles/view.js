@@ -7,7 +7,7 @@ import { dialog } from "../../lib/feedback.js";
 import { number } from "../../lib/format.js";
 import { badge, card, empty, field, heading, meter, notice } from "../../lib/panels.js";
 import { livePlot } from "../../lib/plot.js";
-import { say, t } from "../../lib/text.js";
+import { t } from "../../lib/text.js";
 
 const TONES = { live: "good", starting: "accent", no_target: "warn", frozen: "bad", unreadable: "bad", no_screen: "bad" };
 const FULL_RATE_HZ = 60;
@@ -29,9 +29,9 @@ export function mount(root, page) {
     nothing.hidden = status.tiles.length > 0;
     showTiles(status.tiles);
     showMessages([
-      ...[status.capture_error, ...status.file_errors].map((text) => [say(text), "bad"]),
+      ...[status.capture_error, ...status.file_errors].map((text) => [text, "bad"]),
       ...status.unregistered.map((producer) => [t("tiles.unregistered", { producer }), "warn"]),
-      [say(status.last_search), ""],
+      [status.last_search, ""],
     ].filter(([text]) => text));
   });
 }
