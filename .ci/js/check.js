@@ -20,7 +20,7 @@ const files = execFileSync("git", listing, { encoding: "utf8" })
  */
 const run = (tool, words) => spawnSync(join(here, "node_modules", ".bin", tool), [...words, ...files], { encoding: "utf8" });
 
-const lint = run("biome", ["lint", "--error-on-warnings", `--config-path=${here}`]);
+const lint = run("biome", ["lint", "--error-on-warnings", "--config-path=.biome.json"]);
 const types = run("tsc", [
   ...["--noEmit", "--allowJs", "--checkJs", "--strict", "--skipLibCheck", "--pretty", "false"],
   ...["--target", "esnext", "--module", "preserve", "--typeRoots", join(here, "node_modules", "@types")],
