@@ -106,7 +106,7 @@ def test_a_legacy_code_page_and_a_huge_file_are_refused_with_the_fix(tmp_path):
 
 
 def test_a_level_that_is_on_at_rest_is_a_warning():
-    assert "on at rest" in warnings(parsed(GOOD + "input = [1, 0]"))[0]
+    assert "on at rest" in warnings(parsed(GOOD + "input = [1, 0]"))[0].text
 
 
 def test_an_edit_keeps_comments_and_a_backup(home):

@@ -198,7 +198,7 @@ def test_warnings():
     text = profile(
         table(signal="a", channel="stroke"), a=computed("sine", time_ms=5), b=track("Sensa/Shader/01")
     )
-    unfed, unused, never_valid = warnings(parse_profile(text, Path("test.toml")))
+    unfed, unused, never_valid = map(str, warnings(parse_profile(text, Path("test.toml"))))
     assert "when the game has gone" in unfed
     assert unused == "signals.a.time_ms: sine does not use it."
     assert "never valid" in never_valid
