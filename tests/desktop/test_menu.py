@@ -13,6 +13,7 @@ from sensa_tray.desktop.menu import DesktopState, build_view
 from sensa_tray.errors import SensaError
 from sensa_tray.features.devices import api as devices
 from sensa_tray.features.devices.api import DeviceStatus, FoundDevice, PairingStatus
+from sensa_tray.messages import say
 from tests.rigs.assessing import assessed
 from tests.rigs.fake_controller import FakeController
 from tests.rigs.waiting import wait_for
@@ -73,9 +74,12 @@ def test_live_numbers_do_not_change_the_menu():
 
 
 def test_the_first_line_is_the_problem_and_unfolds_to_its_fix():
-    problem = "Port 9001 is in use. " + "Close the other program. " * 4
+    problem = say("vrchat.port_busy", port=9001, flag="--osc=9000:127.0.0.1:9002")
     menu = Menu(faults={"port": problem})
-    assert (menu.view.look, menu.view.menu[0].label) == ("problem", "Port 9001 is in use")
+    assert (menu.view.look, menu.view.menu[0].label) == (
+        "problem",
+        "UDP port 9001 is in use by another program",
+    )
     assert " ".join(line.label for line in menu.view.menu[0].children) == problem.strip()
     assert Menu(stopped=True, stop_reason="the tray menu")["Stopped/Choose"].label.endswith("sensa resume")
 

@@ -154,3 +154,15 @@ def test_a_stop_with_nothing_running_holds_at_the_next_start(home):
     assert result.returncode == 1 and "stop is saved" in result.stderr
     with App(home) as app:
         assert app.status()["stopped"]
+
+
+def test_quitting_names_a_device_that_could_not_be_stopped(home):
+    with PtyFirmware() as board, App(home, "--device", board.spec) as app, app.game.alive():
+        name = app.wait_connected()["devices"][0]["name"]
+        app.game.send(TOUCH, 0.5)
+        wait_for(board.level, "the motor to run")
+        board.unplug()
+        app.wait_status(lambda status: not status["devices"][0]["connected"])
+        result = app.cli("quit")
+        assert result.returncode == app.process.wait(30) == 1
+        assert f"may still be running: {name}" in result.stderr

@@ -53,7 +53,10 @@ class Program:
         return self
 
     def __exit__(self, *_):
-        self.service.close()
+        try:
+            self.service.close()
+        except SensaError as error:
+            self.parting_problem = str(error)
 
     def send(self, command):
         return self.service.handlers()[type(command)](command)
