@@ -157,11 +157,12 @@ def test_a_stop_with_nothing_running_holds_at_the_next_start(home):
 
 
 def test_quitting_names_a_device_that_could_not_be_stopped(home):
-    with PtyFirmware() as board, App(home, "--device", board.spec) as app, app.game.alive():
+    board = PtyFirmware().__enter__()
+    with App(home, "--device", board.spec) as app, app.game.alive():
         name = app.wait_connected()["devices"][0]["name"]
         app.game.send(TOUCH, 0.5)
         wait_for(board.level, "the motor to run")
-        board.unplug()
+        board.close()
         app.wait_status(lambda status: not status["devices"][0]["connected"])
         result = app.cli("quit")
         assert result.returncode == app.process.wait(30) == 1

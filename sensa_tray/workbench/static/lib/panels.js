@@ -19,7 +19,8 @@ export function field(label, control, help) {
   const error = h("p.error", { role: "alert" });
   const element = h(".field", label && h("span.label", label), control, error, help && h("p.help", help));
   element.fail = (text) => {
-    setText(error, text);
+    // The program's faults continue a key's name, which here is the label above.
+    setText(error, text.charAt(0).toUpperCase() + text.slice(1));
     element.classList.toggle("invalid", Boolean(text));
   };
   return element;
