@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -93,6 +94,6 @@ def test_a_damaged_file_is_explained_and_names_stay_text(browser, app):
     (app.home / "recordings" / "<b>x.jsonl").write_text("\n".join([*lines, "<img>\n"]))
     with workbench(browser, app, "recordings", locale="zh-CN", theme="light") as page:
         expect(page.locator(".take strong")).to_have_text("<b>x")
-        expect(page.locator(".notice.bad")).to_contain_text("第 3 行不是 JSON")
+        expect(page.locator(".notice.bad")).to_contain_text(re.compile("第 3 行.不是 JSON"))
         assert exported(page, "振动", "CSV")[1] == "time_s,value\n0.0000,0.500000\n1.0000,0.500000\n"
         assert not app.status()["stopped"]

@@ -3,6 +3,7 @@
 import time
 
 from sensa_drivers import Fault, State
+from sensa_drivers.positions import SOFT_START_S
 from tests.rigs.buttplug_real import EDGE, KEON, NORA, RealButtplug, lovense
 from tests.rigs.devices import Rack
 from tests.rigs.waiting import wait_for
@@ -24,6 +25,8 @@ def test_vibration_rotation_strokes_and_battery_reach_their_toys():
         wait_for(lambda: b"Rotate:10;" in server.writes(NORA))
         wait_for(lambda: server.writes(KEON)[-1][3] == 79)
         wait_for(lambda: edge.status.battery_percent == 85)
+        # A turn during the soft start takes what is left of that second.
+        time.sleep(SOFT_START_S)
         keon.hold(stroke=0.0)
         wait_for(lambda: server.writes(KEON)[-1][3] == 20)
         first, *later = (body["Vectors"][0]["Duration"] for body in server.messages("LinearCmd"))
