@@ -1,6 +1,7 @@
 """Commands that steer the running program."""
 
 import contextlib
+import math
 import time
 
 import click
@@ -10,7 +11,7 @@ from sensa_tray.cli.stop import stop_now
 from sensa_tray.config.home import Home
 from sensa_tray.control import commands
 from sensa_tray.control.client import NoAnswerError, address_file
-from sensa_tray.errors import SensaError
+from sensa_tray.errors import BadInputError, SensaError
 
 _QUIT_WAIT_S = 15.0
 
@@ -22,8 +23,29 @@ def stop() -> None:
 
 
 @click.command()
+def pause() -> None:
+    """Rest until `sensa resume`, or the next start."""
+    support.send(commands.PauseOutput())
+    support.echo("Paused. To go on, run: sensa resume")
+
+
+@click.command()
+@click.argument("percent")
+def intensity(percent: str) -> None:
+    """Set the master intensity for this run, from 0 to 100."""
+    try:
+        number = float(percent.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 100:
+        raise BadInputError(f'"{percent[:40]}" is not a percentage. Give a number from 0 to 100, such as 60.')
+    support.send(commands.SetMasterIntensity(number))
+    support.echo(f"The intensity is {number:g}%.")
+
+
+@click.command()
 def resume() -> None:
-    """Let output go on after a stop."""
+    """Let output go on after a stop or a pause."""
     support.send(commands.Resume())
     support.echo("Resumed.")
 

@@ -13,6 +13,8 @@ _COMMANDS = {
     "demo": "demo",
     "status": "status",
     "stop": "control",
+    "pause": "control",
+    "intensity": "control",
     "resume": "control",
     "activate": "control",
     "deactivate": "control",

@@ -28,6 +28,8 @@ def _lines(snapshot: dict[str, Any]) -> list[str]:
         lines.append(
             f"Avatar: {avatar['name']} ({avatar['id']})" if avatar["name"] else f"Avatar: {avatar['id']}"
         )
+    if snapshot["intensity"] < 1:
+        lines.append(f"Intensity: {snapshot['intensity']:.0%}")
     if snapshot["spatial_used"]:
         lines.append(f"Spatial input: {'active' if snapshot['spatial_active'] else 'not active'}")
     sections = {

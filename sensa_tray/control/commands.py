@@ -71,6 +71,20 @@ class Deactivate(Command[None]):
     lane = "stop"
 
 
+class PauseOutput(Command[None], tag="pause"):
+    """Rests what the avatar drives, and ends a test or a jog, until Resume. It is not saved."""
+
+    lane = "stop"
+
+
+class SetMasterIntensity(Command[None], tag="intensity"):
+    """For this run. It scales what the avatar drives, within each device's limits."""
+
+    lane = "start"
+
+    percent: Annotated[float, Meta(ge=0, le=100)]
+
+
 class Quit(Command[None]):
     lane = "stop"
 

@@ -22,11 +22,12 @@ from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.messages import catalogue, say
 from sensa_tray.motion.engine import Engine
+from sensa_tray.motion.events import SetIntensity
 from sensa_tray.runtime.engine_access import EngineView
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.runtime.engine_status import report_engine
 from sensa_tray.runtime.options import Options
-from sensa_tray.runtime.safety import ASLEEP, ENDING, UNREADABLE, Safety
+from sensa_tray.runtime.safety import ASLEEP, ENDING, PAUSED, UNREADABLE, Safety
 from sensa_tray.runtime.schema import Services, settings_type, snapshot_type
 from sensa_tray.runtime.service import Context
 
@@ -77,6 +78,8 @@ class Runtime:
             commands.Resume: self._resume,
             commands.Activate: safety.activate,
             commands.Deactivate: lambda _: safety.deactivate(),
+            commands.PauseOutput: self._pause,
+            commands.SetMasterIntensity: self._set_intensity,
             commands.Quit: lambda _: self.quit(),
             commands.Show: lambda _: self._notify("show", say("runtime.already_running")),
             commands.WorkbenchUrl: lambda _: self.workbench_url,
@@ -208,6 +211,15 @@ class Runtime:
         self._safety.resume(command)
         for service in self._services:
             service.resumed()
+        self._loop.settle()
+
+    def _pause(self, command: commands.PauseOutput) -> None:
+        self._safety.pause()
+        self._stop_outputs(PAUSED, 0)
+        self._loop.settle()
+
+    def _set_intensity(self, command: commands.SetMasterIntensity) -> None:
+        self._loop.post(SetIntensity(command.percent / 100))
         self._loop.settle()
 
     def _suspend(self, command: commands.Suspend) -> None:

@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 ASLEEP = say("runtime.hold.asleep")
 ENDING = say("runtime.hold.ending")
 UNREADABLE = say("runtime.hold.no_settings")
+PAUSED = say("runtime.paused_by_user")
 WATCH_S = 0.25
 # The whole process was stalled if the safety thread is this late.
 STALL_S = 0.5
@@ -50,7 +51,7 @@ class Safety:
         self._loop, self._notify, self._clock = loop, notify, clock
         self._keeper = StopKeeper(home, self.latch, self._stop_as_of, clock)
         self._followed = self.latch.newest
-        self._stopped_s = self._deactivated_s = 0.0
+        self._stopped_s = self._deactivated_s = self._paused_s = 0.0
         self._revocations = 0
         self._watched_s = math.inf
         self._stall = -math.inf, -math.inf
@@ -95,6 +96,10 @@ class Safety:
         self._loop.post(Pause(reason, False))
         self.latch.end_hold(reason)
 
+    def pause(self) -> None:
+        self._stopped_s = self._paused_s = self._clock()
+        self._loop.post(Pause(PAUSED))
+
     def sleep(self) -> None:
         self.hold(ASLEEP)
         self._loop.post(SetActivation(False, say("runtime.by_sleep")), Lost())
@@ -138,6 +143,10 @@ class Safety:
             if self.latch.is_set:
                 self._loop.post(Halt())
                 raise SensaError(say("control.output_stopped"))
+        self._loop.post(Pause(PAUSED, False))
+        if self._paused_s > (math.inf if command.seen is None else command.seen):
+            # It came on another thread, after this was admitted.
+            self._loop.post(Pause(PAUSED))
         # No wake message follows a logoff that another program vetoes.
         if ASLEEP in self.latch.holds:
             self.wake()

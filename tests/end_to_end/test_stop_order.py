@@ -167,3 +167,19 @@ def test_quitting_names_a_device_that_could_not_be_stopped(home):
         result = app.cli("quit")
         assert result.returncode == app.process.wait(30) == 1
         assert f"may still be running: {name}" in result.stderr
+
+
+def test_pause_and_intensity(home, board):
+    with vibrating(home, board) as app:
+        assert app.cli("intensity", "50%").returncode == 0
+        wait_for(lambda: abs(board.level() - 2500) < 10, "half of the level")
+        assert app.cli("intensity", "150").returncode == 2
+        seen = app.status()["stop_id"]
+        assert app.cli("pause").returncode == 0
+        wait_for(lambda: not board.level(), "the motor to rest")
+        with pytest.raises(SensaError, match="stop holds"):
+            app.send("resume", seen=seen)
+        status = app.status()
+        assert status["paused"] and not status["stopped"] and status["intensity"] == 0.5
+        app.send("resume")
+        wait_for(board.level, "the motor to run again")
