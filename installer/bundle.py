@@ -26,6 +26,9 @@ _UNUSED_IN_LIBRARIES = (
     "**/*.dll.a",
     "*.whl",
     "*/direct_url.json",
+    "openvr/*.so",
+    "openvr/*_32.*",
+    "openvr/glframework",
 )
 _CONSOLE_SCRIPT = "import sys\nfrom sensa_tray.cli import main\nsys.exit(main())\n"
 
