@@ -18,6 +18,8 @@ def device_lines(device: DeviceStatus) -> list[str]:
         facts.append(f"battery {device.battery}%" + (" (low)" if device.battery_low else ""))
     if device.strength != 100:
         facts.append(f"strength {device.strength}%")
+    if device.preset:
+        facts.append(f"{device.preset} limits")
     if device.always_connected:
         facts.append("always connected")
     if not device.paired:

@@ -127,6 +127,7 @@ def jog(name: str, feature: str, value: float, seconds: float) -> None:
 @devices.command()
 @click.argument("name")
 @_feature_option
+@click.option("--preset", type=click.Choice(commands.PRESETS, False), help="A stroker's range and speed.")
 @click.option("--range", type=(number, number), metavar="LOW HIGH", help="From 0 to 1.")
 @click.option("--speed", type=number, help="Whole travels a second.")
 @click.option("--acceleration", type=number_or_off, metavar="N|off", help="Travels a second squared.")
@@ -139,7 +140,7 @@ def limit(name: str, feature: str, reset: bool, **given: Any) -> None:
     if reset:
         values = dict.fromkeys(given) | values
     if not values:
-        raise click.UsageError("Give a limit, such as --range 0.2 0.8. To see them, run: sensa devices list")
+        raise click.UsageError("Give a limit, such as --preset normal. To see them, run: sensa devices list")
     _change(commands.LimitDevice(name, feature, **values), name)
 
 

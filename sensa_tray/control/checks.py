@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 CheckState = Literal["ok", "broken", "waiting", "unknown"]
 
@@ -23,6 +23,23 @@ class Stage(StrEnum):
     DESKTOP = "desktop"
 
 
+class Fix(Struct, frozen=True):
+    """The one click that mends a check: a command to send or, if there is none, a view to open."""
+
+    label: str
+    # As on the wire, such as {"command": "connect_devices"}. Whoever sends a `Start` stamps it.
+    command: dict[str, Any] | None = None
+    # What follows "#" in the workbench's address, such as "devices?add".
+    view: str = ""
+
+    @classmethod
+    def sending(cls, label: str, command: Struct) -> Self:
+        return cls(label, to_builtins(command))
+
+    def __hash__(self) -> int:
+        return hash((self.label, self.view))
+
+
 class Check(Struct, frozen=True):
     """One link of the chain. A link that is "waiting" is down, but no problem."""
 
@@ -32,6 +49,7 @@ class Check(Struct, frozen=True):
     text: str
     # Names it among the status's `faults`, for a view that shows this one alone.
     topic: str = ""
+    fix: Fix | None = None
 
 
 def fault(topic: str, text: str, stage: Stage = Stage.RUN) -> list[Check]:

@@ -6,12 +6,13 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType, field
 
 from sensa_tray.config.keys import Key
-from sensa_tray.control.checks import Check, Stage
+from sensa_tray.control.checks import Check, Fix, Stage
 from sensa_tray.control.commands import Command, Start
 from sensa_tray.errors import SensaError
 from sensa_tray.messages import say
 
 STRENGTHS = (25, 50, 75, 100)
+PRESETS = ("careful", "normal", "full")
 
 ScanPlace = Literal["bluetooth", "serial", "intiface"]
 # "held": connecting could move it, so it waits for Resume. "failed": it waits for ConnectDevices or Resume.
@@ -55,6 +56,8 @@ class DeviceStatus(Struct, kw_only=True):
     enabled: bool = True
     always_connected: bool = False
     strength: int = 100
+    # One of PRESETS, "custom" for other limits, or empty for a device that is no stroker.
+    preset: str = ""
     battery: int | None = None
     battery_low: bool = False
     # A whole sentence, starting with its name.
@@ -190,6 +193,8 @@ class LimitDevice(Command[None]):
     acceleration: float | UnsetType | None = UNSET
     park: float | UnsetType | None = UNSET
     park_after_s: float | UnsetType | None = UNSET
+    # A stroker's range and speed. A range or speed that is given too outranks it.
+    preset: Literal["careful", "normal", "full"] | None = None
 
 
 class AssignFeature(Command[None]):
@@ -222,16 +227,18 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
     no_device = say("devices.none_paired")
     if hearing and not any(d.paired or d.state != "released" or d.expected for d in devices):
         problems.append(no_device)
+    add = Fix(say("devices.fix.add"), view="devices?add")
     if problems := [*problems, *pairing.problems]:
-        return [_check("broken", text) for text in problems]
+        return [_check("broken", text, fix=add if text is no_device else None) for text in problems]
     if not devices:
-        return [_check("waiting", no_device)]
+        return [_check("waiting", no_device, fix=add)]
     if connected:
         return [_check("ok", say("devices.connected_names", names=", ".join(connected)))]
     if not enabled:
         return [_check("waiting", say("devices.all_disabled"))]
     if pairing.released:
-        return [_check("waiting", say("devices.released"))]
+        connect = Fix.sending(say("devices.fix.connect"), ConnectDevices())
+        return [_check("waiting", say("devices.released"), fix=connect)]
     return [_check("unknown", say("devices.none_connected"))]
 
 

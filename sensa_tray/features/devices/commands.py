@@ -5,11 +5,14 @@ from functools import partial
 
 from msgspec import UNSET, structs
 
+from sensa_drivers import Kind
 from sensa_tray.config.active_profile import ActiveProfile
-from sensa_tray.devices import pairing, reactions, renaming, test_run, wiring
+from sensa_tray.devices import pairing, presets, reactions, renaming, test_run, wiring
 from sensa_tray.devices.roster import Roster
 from sensa_tray.devices.scan import Scan
+from sensa_tray.errors import BadInputError
 from sensa_tray.features.devices import api as commands
+from sensa_tray.messages import say
 from sensa_tray.runtime.service import Handlers
 
 # What a device that has never been connected is taken to follow.
@@ -82,6 +85,13 @@ class DeviceCommands:
     def _limit(self, command: commands.LimitDevice) -> None:
         values = {key: value for key, value in structs.asdict(command).items() if value is not UNSET}
         member, feature = self._roster.find(values.pop("name")), values.pop("feature")
+        if preset := values.pop("preset"):
+            features = pairing.features_of(self._roster, member)
+            if all(each.kind is Kind.LEVEL for each in features):
+                raise BadInputError(say("devices.no_stroker", name=member.name))
+            values = values | {
+                key: values.get(key) or value for key, value in presets.PRESETS[preset]._asdict().items()
+            }
         pairing.limit(self._roster, member, feature, values)
 
     def _set_reactions(self, command: commands.SetReactions) -> None:

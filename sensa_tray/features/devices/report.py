@@ -4,7 +4,7 @@ from typing import cast
 
 from sensa_drivers import Feature, Kind, State
 from sensa_tray.config.profile import Profile
-from sensa_tray.devices import pairing, reactions, test_run, wiring
+from sensa_tray.devices import pairing, presets, reactions, test_run, wiring
 from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.devices.scan import Scan
@@ -63,6 +63,7 @@ def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceSt
         enabled=entry.settings.enabled,
         always_connected=entry.settings.always_connected,
         strength=entry.settings.strength,
+        preset=presets.preset_of(member.features, entry.settings),
         battery=battery,
         battery_low=battery is not None and battery <= LOW_BATTERY_PERCENT,
         problem=say("core.about", name=entry.name, text=fault) if fault else "",

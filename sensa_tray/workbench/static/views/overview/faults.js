@@ -1,5 +1,6 @@
 // The links that are broken, each with its fix and the way to it.
 
+import { fixButton } from "../../lib/fix.js";
 import { fill, h, whenChanged } from "../../lib/dom.js";
 import { notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
@@ -11,9 +12,9 @@ const FIXED_IN = {
 
 export function faults() {
   const element = h(".stack.faults");
-  const line = ({ link, state, text }) => {
+  const line = ({ link, state, text, fix }) => {
     const view = FIXED_IN[link];
-    const way = view && h("a.button", { href: `#${view}` }, t("overview.open", { name: t(`shell.nav.${view}`) }));
+    const way = fix ? fixButton(fix) : view && h("a.button", { href: `#${view}` }, t("overview.open", { name: t(`shell.nav.${view}`) }));
     return notice(text, state === "broken" ? "warn" : "", way);
   };
   const show = whenChanged((checks) => fill(element, checks.map(line)));
