@@ -42,6 +42,12 @@ def found_lines(found: FoundDevice) -> list[str]:
 
 def _feature(feature: FeatureStatus) -> str:
     facts = [f"follows {feature.channel or 'nothing'}", f"range {feature.range[0]:g} to {feature.range[1]:g}"]
+    feel = feature.feel
+    if feel.name != "direct":
+        sliders = ", ".join(f"{name} {value:g}" for name, value in feel.sliders.items())
+        facts.append(f"feel {feel.name} ({sliders})")
+    facts += ["sleeps"] * feel.sleep + [f"idle {feel.idle:g}"] * bool(feel.idle)
+    facts += ["eases a frozen contact"] * feel.ease_frozen
     if feature.kind == "position":
         facts.append(f"speed {feature.speed:g}")
         if feature.acceleration is not None:

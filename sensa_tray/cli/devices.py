@@ -4,6 +4,7 @@ import contextlib
 import math
 import sys
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -177,13 +178,33 @@ def react(name: str, parts: tuple[str, ...], feature: str, by: str, reset: bool)
 @click.option("--strength", type=int, metavar="PERCENT", help="The share of its limits that it may use.")
 @click.option("--always-connected/--no-always-connected", default=None, help="Stay connected without input.")
 @_driver_options
+@click.option("--feel", help="direct, natural, motion, pulse or wave; for strokers follow, auto or lively.")
+@click.option("--slider", "sliders", type=(str, number), multiple=True, metavar="NAME VALUE", help="0 to 1.")
+@click.option("--sleep/--no-sleep", default=None, help="Stay off until there are three strokes.")
+@click.option("--idle", type=number, metavar="LEVEL", help="From 0 to 1, while the game is live.")
+@click.option("--ease-frozen/--no-ease-frozen", default=None, help="Halve a contact that does not change.")
+@click.option("--reset-feel", "reset", is_flag=True, help="Remove the feel, its sliders and its switches.")
+@_feature_option
 def set_device(
-    name: str, strength: int | None, always_connected: bool | None, options: tuple[str, ...]
+    name: str,
+    strength: int | None,
+    always_connected: bool | None,
+    options: tuple[str, ...],
+    feature: str,
+    **feel: Any,
 ) -> None:
-    """Change a device's settings."""
-    if strength is None and always_connected is None and not options:
-        raise click.UsageError("Give a setting, such as --strength 50.")
-    _change(commands.ConfigureDevice(name, None, always_connected, strength, _pairs(options)), name)
+    """Change a device's settings, or the feel of one feature."""
+    general = commands.ConfigureDevice(name, None, always_connected, strength, _pairs(options))
+    felt = commands.SetFeel(name, feature=feature, **feel | {"sliders": dict(feel["sliders"])})
+    changes = [] if felt == commands.SetFeel(name, feature=feature) else [felt]
+    if general == commands.ConfigureDevice(name):
+        if not changes:
+            raise click.UsageError("Give a setting, such as --strength 50 or --feel natural.")
+        _change(felt, name)
+    elif feature:
+        raise click.UsageError("--feature goes only with a feel, its sliders and its switches.")
+    else:
+        _change(general, name, then=changes)
 
 
 @devices.command()
@@ -231,9 +252,10 @@ def release() -> None:
     echo("Released. To take them back, run: sensa devices connect")
 
 
-def _change(command: Command[Any], name: str) -> None:
+def _change(command: Command[Any], name: str, then: Sequence[Command[Any]] = ()) -> None:
     with reach_devices() as access:
-        access.send(command)
+        for each in (command, *then):
+            access.send(each)
         for device in access.overview().devices:
             if folded(device.name) == folded(name) or device.spec == name:
                 _echo_lines(device_lines(device))

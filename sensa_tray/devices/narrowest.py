@@ -1,10 +1,11 @@
 """Of two sets of a device's settings, the one that allows only what both allow. Pure."""
 
 import re
+from typing import Any
 
 from msgspec import structs
 
-from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
+from sensa_tray.devices.settings import DeviceSettings, FeatureSettings, FeelSettings
 
 Range = tuple[float, float]
 
@@ -21,9 +22,11 @@ def narrowest_device(old: DeviceSettings, new: DeviceSettings) -> DeviceSettings
     """Only the limits. Where neither is the narrower, as with two channels, `old` stands."""
     features = {}
     for name in {key.casefold(): key for key in (*new.features, *old.features)}.values():
-        merged = _narrowest_feature(name, old, new)
+        calmer = _calmer_feel((_feature(old, name), old), (_feature(new, name), new))
+        merged = structs.replace(_narrowest_feature(name, old, new), **calmer)
         if merged != FeatureSettings() or name in old.features:
             features[name] = merged
+    old = structs.replace(old, **_calmer_feel((old,), (new,)))
     strength = min(old.strength, new.strength)
     return structs.replace(old, enabled=old.enabled and new.enabled, strength=strength, features=features)
 
@@ -42,6 +45,24 @@ def same_device(one: DeviceSettings, other: DeviceSettings) -> bool:
 def _feature(device: DeviceSettings, name: str) -> FeatureSettings:
     saved = (each for key, each in device.features.items() if key.casefold() == name.casefold())
     return next(saved, FeatureSettings())
+
+
+def _calmer_feel(old: tuple[FeelSettings, ...], new: tuple[FeelSettings, ...]) -> dict[str, Any]:
+    """The changes that only lower output. Each side is a table, then the one that it falls back on.
+
+    No feel or slider is weaker than another at every moment, so those stay as they were.
+    """
+    changes = {}
+    for key, default, calmer in (("idle", 0.0, min), ("sleep", False, max), ("ease_frozen", False, max)):
+        if getattr(old[0], key) is None and getattr(new[0], key) is None:
+            continue
+        before, after = (
+            next((value for table in side if (value := getattr(table, key)) is not None), default)
+            for side in (old, new)
+        )
+        if calmer(before, after) == after:
+            changes[key] = after if getattr(new[0], key) is not None or len(new) > 1 else None
+    return changes
 
 
 def _range(name: str, feature: FeatureSettings) -> Range:

@@ -323,6 +323,11 @@ def _inherited(entry: Entry) -> dict[KeyPath, object]:
     return _limits(entry) if entry.limited_as else {}
 
 
+def change_settings(roster: Roster, member: Member, changes: Mapping[KeyPath, object]) -> None:
+    """Keys are within the device's table, and their values are already checked."""
+    _save_for(roster, member, changes)
+
+
 def _save_for(roster: Roster, member: Member, changes: Mapping[KeyPath, object]) -> None:
     if not member.entry.saved:
         # Setting a limit must not pair a device that was only named for this run.

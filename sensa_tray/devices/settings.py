@@ -7,11 +7,28 @@ from msgspec import Meta, Struct, field
 from sensa_tray.errors import FieldError
 from sensa_tray.messages import say
 from sensa_tray.motion.channels import Channel
+from sensa_tray.motion.feel_spec import FeelName, StrokeFeel
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 
-class FeatureSettings(Struct, frozen=True, kw_only=True):
+class FeelSettings(Struct, frozen=True, kw_only=True):
+    """What a feature leaves out is as on its device, and what a device leaves out has the default."""
+
+    feel: Annotated[FeelName | None, Meta(description="How a contact becomes output.")] = None
+    movement: Annotated[Fraction | None, Meta(description="The share that comes from movement.")] = None
+    accent: Annotated[Fraction | None, Meta(description="The accent on each thrust.")] = None
+    smoothing: Annotated[Fraction | None, Meta(description="How softly it follows.")] = None
+    sensitivity: Annotated[Fraction | None, Meta(description="How much a slow movement gives.")] = None
+    tempo: Annotated[Fraction | None, Meta(description="How fast its pattern runs.")] = None
+    variation: Annotated[Fraction | None, Meta(description="How far its pattern swings.")] = None
+    length: Annotated[Fraction | None, Meta(description="The share of the stroke that is used.")] = None
+    sleep: Annotated[bool | None, Meta(description="Stay off until there are three strokes.")] = None
+    idle: Annotated[Fraction | None, Meta(description="The level without contact, in the game.")] = None
+    ease_frozen: Annotated[bool | None, Meta(description="Halve a contact that does not change.")] = None
+
+
+class FeatureSettings(FeelSettings, frozen=True, kw_only=True):
     """Whatever is left out has the default for that kind of feature."""
 
     channel: Annotated[Literal[Channel, "none"] | None, Meta(description="The channel that it follows.")] = (
@@ -32,7 +49,7 @@ class FeatureSettings(Struct, frozen=True, kw_only=True):
             raise FieldError("range", say("devices.range_reversed"))
 
 
-class DeviceSettings(Struct, frozen=True, kw_only=True):
+class DeviceSettings(FeelSettings, frozen=True, kw_only=True):
     spec: Annotated[str, Meta(min_length=1, max_length=400, description="Where the device is.")]
     paired: Annotated[
         bool,
@@ -44,6 +61,7 @@ class DeviceSettings(Struct, frozen=True, kw_only=True):
     enabled: Annotated[bool, Meta(description="A disabled device is never connected.")] = True
     always_connected: Annotated[bool, Meta(description="Stay connected while there is no input.")] = False
     strength: Annotated[int, Meta(ge=1, le=100, description="Percent of its limits that it may use.")] = 100
+    stroke_feel: Annotated[StrokeFeel | None, Meta(description="The feel of its positions.")] = None
     options: Annotated[dict[str, str | bool | int], Meta(description="Settings of its driver.")] = field(
         default_factory=dict
     )

@@ -12,6 +12,8 @@ from sensa_tray.errors import SensaError
 from sensa_tray.messages import say
 
 STRENGTHS = (25, 50, 75, 100)
+# What to offer for a new device, by the kind of feature.
+SUGGESTED_FEELS = {"level": "natural", "position": "follow"}
 PRESETS = ("careful", "normal", "full")
 
 ScanPlace = Literal["bluetooth", "serial", "intiface"]
@@ -28,6 +30,20 @@ class Reactions(Struct, frozen=True, kw_only=True):
     others: bool = True
 
 
+class FeelStatus(Struct, frozen=True, kw_only=True):
+    # `feel_label` and `feel_help` word it.
+    name: str = "direct"
+    # The feels that can be chosen here, in the order to offer them.
+    fits: list[str] = field(default_factory=list)
+    # This feel's sliders, each from 0 to 1. `slider_label` words them.
+    sliders: dict[str, float] = field(default_factory=dict)
+    sleep: bool = False
+    idle: float = 0.0
+    ease_frozen: bool = False
+    # False for a feature that does as its device does.
+    is_own: bool = False
+
+
 class FeatureStatus(Struct, kw_only=True):
     name: str
     label: str
@@ -42,6 +58,7 @@ class FeatureStatus(Struct, kw_only=True):
     park_after_s: float = 10.0
     # What it was last told, from 0 to 1 of its whole travel or power.
     output: float | None = None
+    feel: FeelStatus = field(default_factory=FeelStatus)
     # None: it does as its device does.
     reacts_to: Reactions | None = None
 
@@ -56,6 +73,9 @@ class DeviceStatus(Struct, kw_only=True):
     enabled: bool = True
     always_connected: bool = False
     strength: int = 100
+    # Of its levels and of its positions. None if it has none, or has never been connected.
+    feel: FeelStatus | None = None
+    stroke_feel: FeelStatus | None = None
     # One of PRESETS, "custom" for other limits, or empty for a device that is no stroker.
     preset: str = ""
     battery: int | None = None
@@ -197,6 +217,24 @@ class LimitDevice(Command[None]):
     preset: Literal["careful", "normal", "full"] | None = None
 
 
+class SetFeel(Command[None]):
+    """None leaves a setting as it is. With no feature, it replaces the same setting on every feature.
+
+    A feel goes to the kind of feature that it fits; `direct` fits both, unless `kind` names one.
+    `reset` first removes every choice, so a feature does as its device does, and a device is `direct`.
+    """
+
+    name: str
+    feel: str | None = None
+    feature: str = ""
+    kind: Literal["position", "level"] | None = None
+    sliders: dict[str, float] = field(default_factory=dict)
+    sleep: bool | None = None
+    idle: float | None = None
+    ease_frozen: bool | None = None
+    reset: bool = False
+
+
 class AssignFeature(Command[None]):
     """`channel` may also be "none" or "default"."""
 
@@ -240,6 +278,19 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
         connect = Fix.sending(say("devices.fix.connect"), ConnectDevices())
         return [_check("waiting", say("devices.released"), fix=connect)]
     return [_check("unknown", say("devices.none_connected"))]
+
+
+def feel_label(feel: str) -> str:
+    return say(f"devices.feel.{feel}")
+
+
+def feel_help(feel: str) -> str:
+    return say(f"devices.feel_help.{feel}")
+
+
+def slider_label(slider: str) -> str:
+    """Also of the switches: sleep, idle and ease_frozen."""
+    return say(f"devices.slider.{slider}")
 
 
 def left_running(names: list[str]) -> SensaError:

@@ -12,6 +12,7 @@ from sensa_tray.devices.roster import Roster
 from sensa_tray.devices.scan import Scan
 from sensa_tray.errors import BadInputError
 from sensa_tray.features.devices import api as commands
+from sensa_tray.features.devices import feel
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Handlers
 
@@ -42,6 +43,7 @@ class DeviceCommands:
             commands.ConfigureDevice: self._configure,
             commands.RunDeviceTest: lambda c: test_run.run_test(roster, roster.find(c.name), c.feature),
             commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value),
+            commands.SetFeel: partial(feel.set_feel, roster),
             commands.LimitDevice: self._limit,
             commands.AssignFeature: lambda c: pairing.assign(
                 roster, roster.find(c.name), c.feature, c.channel

@@ -8,6 +8,7 @@ from sensa_tray.devices import pairing, presets, reactions, test_run, wiring
 from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.devices.scan import Scan
+from sensa_tray.features.devices import feel
 from sensa_tray.features.devices.api import (
     DeviceState,
     DeviceStatus,
@@ -64,6 +65,8 @@ def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceSt
         always_connected=entry.settings.always_connected,
         strength=entry.settings.strength,
         preset=presets.preset_of(member.features, entry.settings),
+        feel=feel.device_status(member, Kind.LEVEL),
+        stroke_feel=feel.device_status(member, Kind.POSITION),
         battery=battery,
         battery_low=battery is not None and battery <= LOW_BATTERY_PERCENT,
         problem=say("core.about", name=entry.name, text=fault) if fault else "",
@@ -125,6 +128,7 @@ def _feature_status(
         park=saved.park,
         park_after_s=saved.park_after_s,
         output=output,
+        feel=feel.feature_status(member, feature),
         reacts_to=_reactions(profile, f"{member.name}/{feature.name}"),
     )
 
