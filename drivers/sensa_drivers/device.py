@@ -12,7 +12,7 @@ from enum import StrEnum
 from sensa_drivers.errors import DeviceError, Fault, StalledError, internal_error
 from sensa_drivers.features import Description, Limits
 from sensa_drivers.latch import Latch
-from sensa_drivers.link import Link, LinkEvents
+from sensa_drivers.link import Link, LinkEvents, Write
 from sensa_drivers.messages import say
 from sensa_drivers.planner import Planner, Stop, Values
 from sensa_drivers.poses import PoseGuard
@@ -73,6 +73,10 @@ class Device:
         self._planner: Planner | None = None
         self._poses: PoseGuard | None = None
         self._asleep_until_s = -math.inf
+        # Held while the link is in use. The device's thread gives it up only while it waits, connected.
+        self._using_link = threading.Lock()
+        self._using_link.acquire()
+        self._fed_error: DeviceError | None = None
         self._stop_written = threading.Event()
         self._latch_fired = False
         self._wanted = False
@@ -157,11 +161,43 @@ class Device:
             planner = self._planner
             if planner is None or self._latch.is_closed:
                 return
-            give(planner, values, self._clock())
-            if planner.due_s() >= self._asleep_until_s:
+            give(planner, values, now_s := self._clock())
+            if (due_s := planner.due_s()) >= self._asleep_until_s:
                 return
             self._asleep_until_s = -math.inf
-        self._wake()
+        try:
+            if due_s <= now_s:
+                self._write_from_this_thread(planner)
+        finally:
+            self._wake()
+
+    def _write_from_this_thread(self, planner: Planner) -> None:
+        """On a busy computer, waking the device's thread is most of the delay. Stops are left to it."""
+        if not self._using_link.acquire(blocking=False):
+            return
+        try:
+            if self._fed_error or not self._link.can_write_at_once:
+                return
+            with self._lock:
+                if planner is not self._planner or planner.wants_stop or self._latch_fired:
+                    return
+                order = planner.take(now_s := self._clock())
+                if order is Stop.STOP:
+                    planner.halt(now_s)
+                if not isinstance(order, Write) or self._poses is None:
+                    return
+                order = self._poses.apply(order, now_s)
+            if order is not None and not self._latch.is_closed:
+                self._writer.write(order, at_once=True)
+        except DeviceError as error:
+            self._fed_error = error
+        finally:
+            self._give_up_link()
+
+    def _give_up_link(self) -> None:
+        # It is already free if the device's thread has lost patience with a feeder, and taken over.
+        with contextlib.suppress(RuntimeError):
+            self._using_link.release()
 
     def _wake(self) -> None:
         if self._thread is not None:
@@ -277,6 +313,8 @@ class Device:
             while not events.cancelled.is_set() and events.restarts == restarts:
                 if events.error is not None:
                     raise events.error
+                if (error := self._fed_error) is not None:
+                    raise error
                 wrote = self._write_what_is_due(planner, poses)
                 tend_s = self._writer.tend()
                 if shown != (news := (events.battery_percent, planner.lease_expired, poses.has_no_pose)):
@@ -288,11 +326,19 @@ class Device:
                     check_s = self._clock() + description.timing.idle_check_s
                     self._link.check()
                 else:
-                    self._sleep_until(min(self._asleep_until_s, check_s, tend_s))
+                    self._lend_link_until(min(self._asleep_until_s, check_s, tend_s))
         finally:
             with self._lock:
-                self._planner = self._poses = None
+                self._planner = self._poses = self._fed_error = None
                 self._take_stop_event().set()
+
+    def _lend_link_until(self, due_s: float) -> None:
+        try:
+            self._give_up_link()
+            self._sleep_until(due_s)
+        finally:
+            # A feeding thread keeps it for one write that cannot block.
+            self._using_link.acquire(timeout=RECOVERY_POLL_S)
 
     def _take_stop_event(self) -> threading.Event:
         event, self._stop_written = self._stop_written, threading.Event()

@@ -1,17 +1,22 @@
-"""The rules for one level: scaling, keeping taps, and the slow rise of thrust. Pure."""
+"""The rules for one level: scaling, keeping taps, aiming ahead, and the slow rise of thrust. Pure."""
 
 import math
 
 from sensa_drivers.bounds import Bound
 from sensa_drivers.features import THRUST_RISE_S, Feature, Limits, usable_range
+from sensa_drivers.trend import Trend
 
 # Keeps a product such as 0.15 * 20 from rounding up to the next step.
 ROUNDING_SLACK = 1e-9
+# At a faster pace the lag is too short to be worth a guess.
+AIM_AHEAD_FROM_GAP_S = 0.03
 
 
 class Level:
-    def __init__(self, feature: Feature, limits: Limits) -> None:
+    def __init__(self, feature: Feature, limits: Limits, gap_s: float = 0.0) -> None:
         self.feature = feature
+        self._gap_s = gap_s
+        self._trend = Trend(gap_s) if gap_s >= AIM_AHEAD_FROM_GAP_S else None
         self.sent_step = 0
         self.sent_s = -math.inf
         self._value: float | None = None
@@ -35,10 +40,16 @@ class Level:
             self._risen, self._risen_s = min(self._risen_at(now_s), value or 0.0), now_s
         else:
             self._risen = value or 0.0
-        self._value = value
+        changed, self._value = value != self._value, value
         self._was_driven = self._was_driven or value is not None
-        # Losing the value is a stop, which outranks a tap that has not been written yet.
-        self._peak = 0.0 if value is None else max(self._peak, value)
+        if trend := self._trend:
+            trend.follow(value, now_s)
+        if value is None:
+            # Losing the value is a stop, which outranks a tap that has not been written yet.
+            self._peak = 0.0
+        elif not (trend and self.sent_step and (not changed or trend.is_steady(now_s))):
+            # Only a tap keeps its peak. In steady movement that would make every fall late.
+            self._peak = max(self._peak, value)
 
     def halt(self, now_s: float) -> None:
         self.follow(None, now_s)
@@ -69,12 +80,15 @@ class Level:
             if risen < value:
                 # One step back, since rounding up would reach a coarse top step too early.
                 step = min(step, max(self.sent_step, self._step_of(0.0, on=True), self._step_of(risen) - 1))
-        elif self.rises_at_once:
-            peak_step = self._step_of(self._peak)
-            if not self.sent_step or peak_step > step:
-                self._tapped_s = now_s
-            step = peak_step
-        self._peak = value
+        else:
+            if self._trend and self.sent_step:
+                step = self._step_of(self._trend.guess(value, now_s, self._gap_s / 2))
+            if self.rises_at_once:
+                peak_step = self._step_of(self._peak)
+                if not self.sent_step or peak_step > step:
+                    self._tapped_s = now_s
+                step = max(step, peak_step)
+        self._peak = 0.0 if self._trend else value
         return step
 
     def _risen_at(self, now_s: float) -> float:

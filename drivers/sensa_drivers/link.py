@@ -113,6 +113,11 @@ class Link(ABC):
         return False
 
     @property
+    def can_write_at_once(self) -> bool:
+        """True if `write_at_once` could be called now. Asked on the thread that feeds the device."""
+        return False
+
+    @property
     def opening_may_move(self) -> bool:
         """True if connecting can itself move or buzz the device; it then waits while latched."""
         return False
@@ -129,6 +134,10 @@ class Link(ABC):
     @abstractmethod
     def write(self, write: Write) -> None:
         """Return once the transport has taken it, so that no queue can form."""
+
+    def write_at_once(self, write: Write) -> None:
+        """Like `write`, but it cannot block. It runs on the feeding thread, while no other method does."""
+        raise NotImplementedError
 
     @abstractmethod
     def stop(self) -> None:

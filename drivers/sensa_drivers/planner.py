@@ -40,7 +40,7 @@ class Planner:
         self._positions: dict[str, Position] = {}
         for feature in description.features:
             if feature.kind is Kind.LEVEL:
-                self._levels[feature.name] = Level(feature, _limits_of(feature, limits))
+                self._levels[feature.name] = Level(feature, _limits_of(feature, limits), self._timing.gap_s)
             else:
                 self._positions[feature.name] = Position(feature, _limits_of(feature, limits), self._timing)
         self._parts: dict[str, Level | Position] = {**self._levels, **self._positions}
@@ -87,6 +87,10 @@ class Planner:
         self._stop_wanted = True
         for part in self._parts.values():
             part.halt(now_s)
+
+    @property
+    def wants_stop(self) -> bool:
+        return self._stop_wanted
 
     def due_s(self) -> float:
         """When `take` should next be called, unless new values come first."""

@@ -1,4 +1,4 @@
-"""Writes to a link, and follows each stop until it has arrived. It runs on the device's thread."""
+"""Writes to a link, and follows each stop until it has arrived. One thread uses it at a time."""
 
 import contextlib
 import math
@@ -28,12 +28,12 @@ class Writer:
         self._zeros_sent = False
         self._ran_until_s = -math.inf
 
-    def write(self, write: Write) -> None:
+    def write(self, write: Write, *, at_once: bool = False) -> None:
         runs, stops = any(write.all_levels.values()), self._latch.count
         self._zeros_sent = False
         if runs:
             self.running.set(Motor.RUNNING)
-        self._link.write(write)
+        (self._link.write_at_once if at_once else self._link.write)(write)
         # A link gives up a write when the gate closes.
         self._zeros_sent = not runs and self._latch.count == stops and not self._latch.is_closed
 

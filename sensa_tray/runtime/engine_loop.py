@@ -15,6 +15,7 @@ from sensa_tray.messages import say
 from sensa_tray.motion.engine import Engine, Output
 from sensa_tray.motion.events import Halt, Pause, Reload, SetIntensity, SetSourceTimeout
 from sensa_tray.motion.plan import Plan
+from sensa_tray.runtime.dense_traffic import NAP_S, DenseTraffic
 from sensa_tray.runtime.engine_access import Drive, Job, Listener, Work
 from sensa_tray.signals.events import Event, Lost, Received, Traffic
 
@@ -60,6 +61,7 @@ class EngineLoop:
         self._stepping: list[Event] = []
         self._woke_s = math.inf
         self._pauses: set[str] = set()
+        self._traffic = DenseTraffic()
         self._driven_s = 0.0
         self._catching_up_until_s = 0.0
         self._batches_due_s = math.inf
@@ -167,7 +169,8 @@ class EngineLoop:
         for each, sockets in polled:
             waiting += sockets
             wake_s = min(wake_s, each.due_s)
-        wait_s = 0.0 if self._catching_up_until_s else max(wake_s - time.perf_counter(), 0.0)
+        idle_s = time.perf_counter()
+        wait_s = 0.0 if self._catching_up_until_s else max(wake_s - idle_s, 0.0)
         self._woke_s = math.inf
         readable = select.select(waiting, (), (), wait_s)[0]
         self._woke_s = now_s = time.perf_counter()
@@ -203,6 +206,8 @@ class EngineLoop:
             listener(events, now_s)
         while self._settling:
             self._settling.pop().set()
+        if self._traffic.calls_for_nap(now_s - idle_s, now_s, heard=heard, changed=output is not None):
+            time.sleep(NAP_S)
 
     def _take_batches(self, events: list[Event], now_s: float, every_one: bool) -> None:
         batches = self._batches

@@ -97,7 +97,7 @@ def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, hom
         desktop.wait_icon(AMBER)
         wait_for(lambda: desktop.line("Profiles", "another"), "the new profile")
         lines = [line["label"] for line in desktop.menu("Something is wrong")]
-        assert lines == ["Something is wrong.", "Here is the fix."]
+        assert lines == ["Something is wrong. Here is the fix."]
         desktop.xdotool("click", 1)
         app.wait_status(lambda status: status["stopped"])
 

@@ -54,6 +54,10 @@ class TCodeLink(Link):
     def is_behind(self) -> bool:
         return self._delivery.is_behind
 
+    @property
+    def can_write_at_once(self) -> bool:
+        return not self.is_behind and self._transport.can_send_at_once
+
     def open(self, events: LinkEvents) -> Description:
         self._events = events
         self._stop_is_urgent = self.owes_stop or self._delivery.owes_stop
@@ -77,10 +81,16 @@ class TCodeLink(Link):
         return self._describe()
 
     def write(self, write: Write) -> None:
+        self._write(write, self._transport.send)
+
+    def write_at_once(self, write: Write) -> None:
+        self._write(write, self._transport.send_at_once)
+
+    def _write(self, write: Write, send: Callable[[bytes], None]) -> None:
         self._zeroed_axes.update(dict.fromkeys(write.levels))
         with self._news:
             self._delivery.wrote(write)
-        self._send(protocol.encode_write(write))
+        self._send(protocol.encode_write(write), send)
 
     def stop(self) -> None:
         self._transport.discard_unsent()
@@ -202,10 +212,11 @@ class TCodeLink(Link):
             self._delivery.asked(self._clock())
         self._send([*after, protocol.ASK_VERSION])
 
-    def _send(self, lines: list[bytes]) -> None:
+    def _send(self, lines: list[bytes], send: Callable[[bytes], None] | None = None) -> None:
+        send = send or self._transport.send
         try:
             for line in lines:
-                self._transport.send(self._padder.pad(line) if self._transport.needs_padding else line)
+                send(self._padder.pad(line) if self._transport.needs_padding else line)
         except StalledError as error:
             raise self._stalled() from error
 

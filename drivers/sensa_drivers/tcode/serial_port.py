@@ -71,6 +71,24 @@ class SerialTransport(Transport):
         except _PORT_ERRORS as error:
             raise _unplugged() from error
 
+    @property
+    def can_send_at_once(self) -> bool:
+        # On Windows, pyserial waits for each write to complete.
+        try:
+            return sys.platform != "win32" and not self._port.out_waiting
+        except _PORT_ERRORS:
+            return False
+
+    def send_at_once(self, line: bytes) -> None:
+        try:
+            # pyserial opens the port as non-blocking, but its own write then waits for room.
+            if os.write(self._port.fileno(), line) < len(line):
+                raise StalledError
+        except BlockingIOError as error:
+            raise StalledError from error
+        except _PORT_ERRORS as error:
+            raise _unplugged() from error
+
     def receive(self) -> bytes:
         try:
             return self._port.read(self._port.in_waiting or 1)

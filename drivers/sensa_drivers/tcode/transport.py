@@ -29,6 +29,14 @@ class Transport(ABC):
     def send(self, line: bytes) -> None:
         """Raises StalledError if the line cannot leave promptly."""
 
+    @property
+    def can_send_at_once(self) -> bool:
+        return False
+
+    def send_at_once(self, line: bytes) -> None:
+        """Like `send`, but it raises StalledError rather than wait at all."""
+        raise NotImplementedError
+
     @abstractmethod
     def receive(self) -> bytes:
         """Wait for data. It may return none."""

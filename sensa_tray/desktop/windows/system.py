@@ -17,6 +17,7 @@ WINDOW_TITLE = "Sensa Tray system events"
 _SUSPEND, _RESUME_BY_USER, _RESUME = 0x4, 0x7, 0x12
 _CONSOLE_CLOSED = 2
 _POWER_THROTTLING = 4
+_NORMAL_PRIORITY, _ABOVE_NORMAL_PRIORITY = 0x20, 0x8000
 _EXECUTION_SPEED, _IGNORE_TIMER_RESOLUTION = 0x1, 0x4
 
 
@@ -68,15 +69,16 @@ class SystemWatcher:
 
 
 def set_prompt_scheduling(prompt: bool) -> None:
-    """A 1 ms timer in place of 15.6 ms, and no slowing of a program that has no window.
+    """A 1 ms timer in place of 15.6 ms, a higher priority, and no slowing of a program with no window.
 
     Failure is tolerated: Windows 10 knows only the first of the two throttles.
     """
     winmm = ctypes.WinDLL("winmm")
     (winmm.timeBeginPeriod if prompt else winmm.timeEndPeriod)(1)
+    process = kernel32.GetCurrentProcess()
+    kernel32.SetPriorityClass(process, _ABOVE_NORMAL_PRIORITY if prompt else _NORMAL_PRIORITY)
     for throttles in (_EXECUTION_SPEED | _IGNORE_TIMER_RESOLUTION, _EXECUTION_SPEED):
         # Version, the throttles that we decide on ourselves, and those of them that are on.
         state = (wintypes.ULONG * 3)(1, throttles if prompt else 0, 0)
-        process = kernel32.GetCurrentProcess()
         if kernel32.SetProcessInformation(process, _POWER_THROTTLING, state, ctypes.sizeof(state)):
             return

@@ -43,6 +43,7 @@ for _function, _result, _arguments in (
     (user32.CreateIconFromResourceEx, w.HICON, (w.LPCSTR, w.DWORD, w.BOOL, w.DWORD, w.INT, w.INT, w.UINT)),
     (kernel32.GetModuleHandleW, w.HINSTANCE, (w.LPCWSTR,)),
     (kernel32.GetCurrentProcess, w.HANDLE, ()),
+    (kernel32.SetPriorityClass, w.BOOL, (w.HANDLE, w.DWORD)),
     (kernel32.SetProcessInformation, w.BOOL, (w.HANDLE, w.INT, w.LPVOID, w.DWORD)),
 ):
     _function.restype, _function.argtypes = _result, cast(Any, _arguments)
