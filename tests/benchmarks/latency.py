@@ -63,16 +63,22 @@ def count_taps(game, board):
 
 
 @contextlib.contextmanager
+def yardstick(kind, target):
+    """Yields a game that sends to it, whose `pid` is the yardstick's."""
+    command = [sys.executable, "-m", "tests.benchmarks.baselines", kind, target]
+    with contextlib.closing(Game()) as game, subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            game.osc_port, game.pid = int(process.stdout.readline()), process.pid
+            yield game
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
 def baseline(kind):
     """Yields the game and the board, for "relay" or "polling"."""
-    with PtyFirmware() as board, contextlib.closing(Game()) as game:
-        command = [sys.executable, "-m", "tests.benchmarks.baselines", kind, board.path]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            try:
-                game.osc_port = int(process.stdout.readline())
-                yield game, board
-            finally:
-                process.kill()
+    with PtyFirmware() as board, yardstick(kind, board.path) as game:
+        yield game, board
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ import socket
 import statistics
 import sys
 import time
+from pathlib import Path
 
 import psutil
 
@@ -18,14 +19,14 @@ from tests.rigs.app import datagram
 from tests.rigs.bench import Bench
 from tests.rigs.waiting import wait_for
 
-# OscGoesBrrr's share of a core at 5,000 messages a second, as measured on a like machine.
-TARGET_CPU_PERCENT = 9.0
 FRAMES_PER_S = 90
 CPU_SAMPLE_S = 8
 STOP_TRIALS = 20
 # A stop, or a closing zero, must not wait behind the flood for longer than this.
 TARGET_FLOODED_MS = 50
 TARGET_GROWTH = 1.5
+# Processor use, as a multiple of a bare relay's under evenly spaced messages.
+TARGET_CPU_RATIO = 1.4
 
 
 def _send_faces(port, per_s, frames_per_s, done):
@@ -64,11 +65,26 @@ def face_tracking(port, per_s, frames_per_s=FRAMES_PER_S):
         sender.join()
 
 
-def cpu_percent(app):
-    process = psutil.Process(app.process.pid)
-    process.cpu_percent()
-    time.sleep(CPU_SAMPLE_S)
-    return process.cpu_percent()
+def cpu_percent(pid, seconds=CPU_SAMPLE_S):
+    """Of one core, with its child processes. From the scheduler's own count, which is in nanoseconds."""
+
+    def used_s():
+        process = psutil.Process(pid)
+        counts = (
+            count
+            for each in (process, *process.children(recursive=True))
+            for count in Path(f"/proc/{each.pid}/task").glob("*/schedstat")
+        )
+        return sum(int(count.read_text().split()[0]) for count in counts) / 1e9
+
+    before_s = used_s()
+    time.sleep(seconds)
+    return 100 * (used_s() - before_s) / seconds
+
+
+def relay_percent(frames_per_s):
+    with latency.baseline("relay") as (game, _), face_tracking(game.osc_port, 5000, frames_per_s):
+        return cpu_percent(game.pid)
 
 
 def slowest_stop_ms(app, board):
@@ -115,18 +131,26 @@ def main():
     )
     polling = latency.polling_latency()
     print(f"The polling loop, with no load: {polling}")
+    relay = relay_percent(5000)
+
+    def report_cpu(case, percent):
+        results.append(percent / relay <= TARGET_CPU_RATIO)
+        print(
+            f"{case}: {percent:.1f}% of a core, {percent / relay:.2f} times the relay's {relay:.1f}% "
+            f"(target {TARGET_CPU_RATIO}): {verdict(results[-1])}"
+        )
+
     with latency.product() as (app, board):
         with face_tracking(app.game.osc_port, 5000):
-            percent = cpu_percent(app)
-            results.append(percent < TARGET_CPU_PERCENT)
-            print(f"5,000/s: {percent:.1f}% of a core (target {TARGET_CPU_PERCENT}): {verdict(results[-1])}")
+            report_cpu("5,000/s in bursts", cpu_percent(app.process.pid))
             loaded = latency.measure_latency(app.game, board)
             print(f"5,000/s: {loaded}")
             results.append(latency.report_against(polling, loaded))
         with face_tracking(app.game.osc_port, 5000, frames_per_s=5000):
-            print(f"5,000/s spaced evenly, which the game does not do: {cpu_percent(app):.1f}% of a core")
+            report_cpu("5,000/s spaced evenly", cpu_percent(app.process.pid))
+            print(f"5,000/s spaced evenly: {latency.measure_latency(app.game, board, 60)}")
         with face_tracking(app.game.osc_port, 50_000):
-            percent, flooded = cpu_percent(app), latency.measure_latency(app.game, board)
+            percent, flooded = cpu_percent(app.process.pid), latency.measure_latency(app.game, board)
             stop_ms = slowest_stop_ms(app, board)
         results.append(max(flooded.p95_ms, stop_ms) <= TARGET_FLOODED_MS)
         print(
