@@ -43,7 +43,7 @@ def test_a_feel_goes_to_the_features_that_it_fits_and_survives_a_rename(program)
 def test_a_features_own_feel_lasts_until_the_device_gets_one(program):
     program.send(c.SetFeel("Toy", "pulse", named(program, "vibrate")))
     program.send(c.SetFeel("Toy", "lively", named(program, "stroke")))
-    assert [feels(program)[each] for each in ("vibrate", "twist", "sway")] == ["pulse", "lively", "follow"]
+    assert [feels(program)[each] for each in ("vibrate", "twist", "stroke")] == ["pulse", "lively", "lively"]
     program.send(c.SetFeel("Toy", "wave"))
     assert [feels(program)[each] for each in ("vibrate", "twist")] == ["wave", "lively"]
     program.send(c.SetFeel("Toy", reset=True))
