@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-LANGUAGES = ("en", "zh")
+LANGUAGES = ("en", "zh", "ja")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _ROOT = Path(__file__).parent
 _FILE = "messages.toml"

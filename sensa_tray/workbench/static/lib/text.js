@@ -2,7 +2,7 @@
 
 import { preference } from "./preferences.js";
 
-const LANGUAGES = ["en", "zh"];
+const LANGUAGES = ["en", "zh", "ja"];
 const PLACEHOLDER = /\{(\w+)\}/g;
 
 const wanted = [preference("language"), ...navigator.languages].map((tag) => tag.slice(0, 2));

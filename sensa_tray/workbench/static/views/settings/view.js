@@ -63,7 +63,7 @@ function appearance() {
     return field(t(`settings.${name}`), segmented(t(`settings.${name}`), options, preference(name), choose), t("settings.this_browser"));
   };
   return [
-    choice("language", ["auto", "en", "zh"], () => location.reload()),
+    choice("language", ["auto", "en", "zh", "ja"], () => location.reload()),
     choice("theme", ["auto", "light", "dark"], () => (applyTheme(), redrawAll())),
   ];
 }
