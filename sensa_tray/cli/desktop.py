@@ -48,8 +48,8 @@ def menu_entry(remove: bool) -> None:
     """Add Sensa Tray to Linux's applications menu."""
     if sys.platform != "linux":
         raise SensaError("This command is for Linux. On Windows, the installer makes the Start menu entry.")
-    from sensa_tray.desktop.host import launch_command
     from sensa_tray.desktop.linux.login import add_menu_entry, menu_entry_files
+    from sensa_tray.launching import launch_command
 
     try:
         if remove:

@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from sensa_tray.desktop.host import launch_command
 from sensa_tray.errors import SensaError
+from sensa_tray.launching import launch_command
 
 T = TypeVar("T")
 

@@ -1,8 +1,6 @@
 """The small interface that each OS implements."""
 
 import math
-import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Protocol
@@ -91,17 +89,6 @@ class LoginEntry(Protocol):
     def enable(self) -> None: ...
 
     def disable(self) -> None: ...
-
-
-def launch_command(module: str = "sensa_tray") -> list[str]:
-    """Runs a module of this installation, with no console window."""
-    python = Path(sys.executable)
-    if os.name == "nt":
-        # The installer ships pythonw.exe under the first name.
-        windowless = [python.with_name(name) for name in ("SensaTray.exe", "pythonw.exe")]
-        python = next(filter(Path.exists, windowless), python)
-    # -P: a stray file in the folder that it starts in must not be imported.
-    return [str(python), "-P", "-m", module]
 
 
 def hotkey_taken(chord: Chord) -> str:

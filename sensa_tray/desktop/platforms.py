@@ -2,7 +2,8 @@
 
 import sys
 
-from sensa_tray.desktop.host import Host, LoginEntry, SystemEvents, launch_command
+from sensa_tray.desktop.host import Host, LoginEntry, SystemEvents
+from sensa_tray.launching import launch_command
 
 
 def import_shared_libraries() -> None:
