@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from sensa_tray.config.keys import Key
-from sensa_tray.control.commands import Command
+from sensa_tray.control.commands import Command, Start
 
 
 class AvatarStatus(Struct, frozen=True, kw_only=True):
@@ -64,6 +64,24 @@ class WriteParameter(Command[None]):
 
     name: str
     value: bool | int | float
+
+
+AFK_LIFT_S = 1.0
+
+
+class LiftAfkPause(Start[None]):
+    """Lets output run although the game says AFK, for AFK_LIFT_S; repeat it to go on.
+
+    Only for a face that the user can see, and that shows a Stop.
+    """
+
+    lane = "start"
+
+    lifted: bool = True
+
+    @property
+    def starts_output(self) -> bool:
+        return self.lifted
 
 
 class ListAvatarParameters(Command[list[AvatarParameter]]):

@@ -10,7 +10,7 @@ from sensa_tray.errors import SensaError
 from sensa_tray.features.devices.api import DEVICE_STATUSES
 from sensa_tray.features.vrchat.link import GameLink
 from sensa_tray.features.vrchat.settings import AVATAR_MENU, GAME
-from sensa_tray.inputs.vrchat.controls import Controls, Wishes
+from sensa_tray.inputs.vrchat.controls import AFK_PAUSE, Controls, Wishes
 from sensa_tray.inputs.vrchat.feedback import REPEAT_S, Feedback, fitted
 from sensa_tray.inputs.vrchat.menu import Choice
 from sensa_tray.motion.channels import LEVEL_CHANNELS
@@ -30,6 +30,7 @@ class GameControls:
         # The canonical names that we write. Their echoes must never feed a mapping.
         self.written: frozenset[str] = frozenset()
         self.pauses: set[str] = set()
+        self.afk_lifted_until_s = 0.0
         self._context, self._link = context, link
         self._names: dict[str, str] = {}
         self._feedback = Feedback()
@@ -66,6 +67,8 @@ class GameControls:
             return answers or any(s.source == source and senders.is_alive(s, then_s) for s in senders.all())
 
         pauses = self.rules.pauses(is_alive)
+        if now_s < self.afk_lifted_until_s:
+            pauses.discard(AFK_PAUSE)
         events += [Pause(reason, reason in pauses) for reason in sorted(pauses ^ self.pauses)]
         self.pauses = pauses
 

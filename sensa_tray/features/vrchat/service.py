@@ -43,6 +43,7 @@ class GameService(Service):
     def handlers(self) -> Handlers:
         return {
             game.WriteParameter: self._write_parameter,
+            game.LiftAfkPause: self._lift_afk_pause,
             game.ListAvatarParameters: lambda _: self._session.avatar.parameters() if self._session else [],
         }
 
@@ -87,6 +88,12 @@ class GameService(Service):
             self._session.controls.close()
             self._session.link.close()
 
+    def _lift_afk_pause(self, command: game.LiftAfkPause) -> None:
+        if session := self._session:
+            until_s = time.perf_counter() + game.AFK_LIFT_S if command.lifted else 0.0
+            session.controls.afk_lifted_until_s = until_s
+            session.link.on_engine_thread(session.controls.update_pauses)
+
     def _write_parameter(self, command: game.WriteParameter) -> None:
         try:
             check_writable(bare(command.name), command.value)
@@ -120,7 +127,7 @@ class _Session:
             s.source for s in link.senders.all() if s is link.senders.game or link.senders.is_alive(s, now_s)
         ]
         self.avatar.tick(heard, now_s)
-        if link.is_present(now_s) or self.controls.pauses:
+        if link.is_present(now_s) or self.controls.pauses or self.controls.rules.afk_source:
             link.on_engine_thread(self._review)
             self.controls.write_status(now_s)
 
