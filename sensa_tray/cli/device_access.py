@@ -64,12 +64,15 @@ class _Direct:
         return msgspec.to_builtins(self._commands.handlers()[type(command)](command), enc_hook=as_english)
 
     def overview(self) -> Overview:
+        from sensa_tray.control.snapshot import Snapshot
+        from sensa_tray.features.devices.diagnosis import Diagnosis
         from sensa_tray.features.devices.report import device_statuses, pairing_status
+        from sensa_tray.features.vrchat.api import GameStatus
 
         roster, profile = self._roster, self._profile.current.profile
-        return Overview(
-            device_statuses(roster, profile), pairing_status(roster, profile, self._commands.scan)
-        )
+        devices = device_statuses(roster, profile)
+        Diagnosis(roster).fill_in(devices, self._profile.current, Snapshot(version=""), GameStatus())
+        return Overview(devices, pairing_status(roster, profile, self._commands.scan))
 
     def close(self) -> None:
         from sensa_tray.devices.pairing import record_findings

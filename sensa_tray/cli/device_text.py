@@ -29,6 +29,12 @@ def device_lines(device: DeviceStatus) -> list[str]:
         lines.append(f"  {_reactions(device.reacts_to)}")
     if device.problem:
         lines.append(f"  {device.problem.removeprefix(f'{device.name}: ')}")
+    if device.would_move:
+        lines.append("  A touch would move it now.")
+    elif device.obstacle:
+        lines.append(f"  A touch would not move it. {device.obstacle.text}")
+    if device.shortened:
+        lines.append(f"  {device.shortened.text}")
     return lines + [f"  {_feature(feature)}" for feature in device.features]
 
 
@@ -60,7 +66,7 @@ def _feature(feature: FeatureStatus) -> str:
 
 
 def _reactions(reactions: Reactions) -> str:
-    people = " and ".join(["you"] * reactions.own + ["others"] * reactions.others)
+    people = " and ".join(["you"] * bool(reactions.own) + ["others"] * reactions.others)
     if not reactions.parts or not people:
         return "reacts to nothing"
     return f"reacts to {' '.join(reactions.parts)} (touched by {people})"

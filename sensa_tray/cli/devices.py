@@ -88,6 +88,11 @@ def list_devices(as_json: bool) -> None:
         overview = access.overview()
     for problem in overview.pairing.problems:
         echo(problem, error=True)
+    for wanted in overview.pairing.unmatched:
+        echo(
+            f'The profile aims at {wanted}, which is not paired. Run: sensa devices match "{wanted}" NAME',
+            error=True,
+        )
     if as_json:
         echo_json(overview.devices)
     elif overview.devices:
@@ -159,17 +164,20 @@ def assign(name: str, feature: str, channel: str) -> None:
 @click.argument("parts", nargs=-1)
 @_feature_option
 @click.option(
-    "--by", type=click.Choice(["others", "self", "both"], False), default="others", show_default=True
+    "--by",
+    type=click.Choice(["others", "self", "both"], False),
+    help="Whose touch. Default: as the profile says.",
 )
-@click.option("--reset", is_flag=True, help="Follow the profile's general mappings again.")
-def react(name: str, parts: tuple[str, ...], feature: str, by: str, reset: bool) -> None:
+@click.option("--reset", is_flag=True, help="React to whatever the profile reads again.")
+def react(name: str, parts: tuple[str, ...], feature: str, by: str | None, reset: bool) -> None:
     """Make it react only to these body parts, such as socket/Mouth or "plug/*".
 
-    This edits the profile in use.
+    It is saved with the device, and holds under every profile.
     """
     if bool(parts) == reset:
         raise click.UsageError("Give either body parts, such as socket/Mouth, or --reset.")
-    chosen = None if reset else commands.Reactions(parts=list(parts), own=by != "others", others=by != "self")
+    own = None if by is None else by != "others"
+    chosen = None if reset else commands.Reactions(parts=list(parts), own=own, others=by != "self")
     _change(commands.SetReactions(name, feature, chosen), name)
 
 
@@ -213,6 +221,15 @@ def set_device(
 def rename(name: str, new_name: str) -> None:
     """Rename a device, in the profiles too."""
     _change(commands.RenameDevice(name, new_name), new_name)
+
+
+@devices.command()
+@click.argument("wanted")
+@click.argument("name")
+@click.option("--profile", default="", help="By default, the one in use.")
+def match(wanted: str, name: str, profile: str) -> None:
+    """Aim at the device NAME what a profile aims at WANTED, a name that is not paired."""
+    _change(commands.MatchDevice(wanted, name, profile), name)
 
 
 @devices.command()

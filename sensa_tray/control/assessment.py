@@ -21,12 +21,16 @@ def assess(snapshot: Snapshot, reported: Iterable[Check]) -> None:
     broken = [check for check in snapshot.checks if check.state == "broken"]
     snapshot.problems = list(dict.fromkeys(check.text for check in broken))
     snapshot.faults = {check.topic: check.text for check in broken if check.topic}
+    silent = [check for check in snapshot.checks if (check.link, check.state) == ("traffic", "waiting")]
     if snapshot.stopped:
         snapshot.state, snapshot.summary = "stopped", _stop_message(snapshot)
     elif snapshot.problems:
         snapshot.state, snapshot.summary = "problem", snapshot.problems[0]
     elif snapshot.paused:
         snapshot.state, snapshot.summary = "waiting", say("control.paused", reason=snapshot.paused[0])
+    elif snapshot.hearing and silent and not any(snapshot.channels.values()):
+        # A game that answers is alive, though nothing that it says may reach us.
+        snapshot.state, snapshot.summary = "waiting", silent[0].text
     elif snapshot.hearing:
         snapshot.state, snapshot.summary = "running", say("control.running", profile=snapshot.profile)
     else:

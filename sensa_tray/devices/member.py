@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from sensa_drivers import Description, Device, Feature, Latch, SpecError, State, Status
+from sensa_drivers.features import features_for
 from sensa_drivers.specs import Drivers, Spec
 from sensa_tray.config.schema import folded
 from sensa_tray.devices import wiring
@@ -17,6 +18,9 @@ from sensa_tray.motion.channels import Route
 RESCUE_S = 30.0
 # Longer than a pause between two touches.
 REST_S = 3.0
+_REACTION_COUNT_GAP_S = 0.25
+# What a device that has never been connected is taken to have.
+_USUAL_FEATURES = features_for([("vibrate", 1), ("stroke", 1)])
 
 
 class Entry(NamedTuple):
@@ -57,12 +61,16 @@ class Member:
         # One that a killed run left on is connected without input, just long enough to be stopped.
         self.rescue_until_s = -math.inf
         self.has_connected = False
+        # Whether a touch has called for it, and for no connected device, while it was away.
+        self.was_missed = False
+        self.reaction_count = 0
+        self._counted: tuple[float, dict[str, float]] = (-math.inf, {})
         self.testing = threading.Lock()
         # Counts the stops that were not emergency stops, which end a test too.
         self.interruptions = 0
         self.setup_problem = ""
         self.device: Device | None = None
-        self._clock = clock
+        self._clock, self._latch = clock, latch
         self._driven_s = -math.inf
         self._lock = threading.Lock()
         self._wired: tuple[Entry, tuple[Feature, ...]] = (entry, ())
@@ -87,6 +95,10 @@ class Member:
         return self.description.features if self.description else ()
 
     @property
+    def likely_features(self) -> tuple[Feature, ...]:
+        return self.features if self.description else _USUAL_FEATURES
+
+    @property
     def status(self) -> Status:
         return self.device.status if self.device else Status()
 
@@ -99,6 +111,18 @@ class Member:
     @property
     def has_rested(self) -> bool:
         return not self.testing.locked() and self._clock() - max(self._driven_s, self.asked_s) >= REST_S
+
+    def names_under(self, routes: Collection[Route]) -> set[str]:
+        """The names by which mappings reach it."""
+        names = {self.name, str(self.entry.spec)}
+        return names if wiring.is_aimed_at(names, routes) else {*names, *self.entry.may_be}
+
+    def is_called_for(self, values: wiring.RouteValues) -> bool:
+        sources = wiring.sources_of(
+            self.names_under(values), self.likely_features, self.entry.settings, values
+        )
+        given = wiring.read_sources(sources, values)
+        return any(given.get(s.feature) if s.is_level else s.feature in given for s in sources)
 
     def feature(self, name: str) -> Feature:
         """By its name or, failing that, by the channel that it alone follows."""
@@ -132,7 +156,7 @@ class Member:
 
     def set_wanted(self, wanted: bool) -> None:
         if wanted != self.wanted:
-            self.wanted, self.has_connected = wanted, False
+            self.wanted, self.has_connected, self.was_missed = wanted, False, False
             if self.device is not None:
                 (self.device.connect if wanted else self.device.release)()
 
@@ -164,6 +188,22 @@ class Member:
             given.get(s.feature) if s.is_level else s.feature in given for s in sources
         ):
             self._driven_s = self._clock()
+            if self._driven_s >= self._counted[0] + _REACTION_COUNT_GAP_S:
+                self._count_reaction(self.device, sources, given)
+
+    def _count_reaction(
+        self, device: Device, sources: Collection[wiring.Source], given: dict[str, float]
+    ) -> None:
+        """Only for what was written to it: a level that is on, or a position that follows a moving value."""
+        outputs, before = device.outputs(), self._counted[1]
+        self._counted = self._driven_s, given
+        has_reacted = any(
+            (given[name] and outputs[name]) if is_level else given[name] != before.get(name, given[name])
+            for name, is_level, _ in sources
+            if name in given and outputs.get(name) is not None
+        )
+        if has_reacted and not self.testing.locked() and not self._latch.is_closed:
+            self.reaction_count += 1
 
     def _on_change(self) -> None:
         status = self.status

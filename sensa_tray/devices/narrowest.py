@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import structs
 
 from sensa_tray.devices.settings import DeviceSettings, FeatureSettings, FeelSettings
+from sensa_tray.signals.ogb.reach import Reach, narrowest_reach, plain_reach
 
 Range = tuple[float, float]
 
@@ -24,11 +25,19 @@ def narrowest_device(old: DeviceSettings, new: DeviceSettings) -> DeviceSettings
     for name in {key.casefold(): key for key in (*new.features, *old.features)}.values():
         calmer = _calmer_feel((_feature(old, name), old), (_feature(new, name), new))
         merged = structs.replace(_narrowest_feature(name, old, new), **calmer)
+        if _feature(old, name).reacts_to or _feature(new, name).reacts_to:
+            merged = structs.replace(merged, reacts_to=_narrowest_feature_reach(name, old, new))
         if merged != FeatureSettings() or name in old.features:
             features[name] = merged
     old = structs.replace(old, **_calmer_feel((old,), (new,)))
     strength = min(old.strength, new.strength)
-    return structs.replace(old, enabled=old.enabled and new.enabled, strength=strength, features=features)
+    return structs.replace(
+        old,
+        enabled=old.enabled and new.enabled,
+        strength=strength,
+        features=features,
+        reacts_to=narrowest_reach(old.reacts_to, new.reacts_to),
+    )
 
 
 def same_device(one: DeviceSettings, other: DeviceSettings) -> bool:
@@ -36,8 +45,13 @@ def same_device(one: DeviceSettings, other: DeviceSettings) -> bool:
 
     def plain(device: DeviceSettings) -> DeviceSettings:
         features = {name.casefold(): _feature(device, name) for name in (*one.features, *other.features)}
-        spelt_out = {name: structs.replace(f, range=_range(name, f)) for name, f in features.items()}
-        return structs.replace(device, spec="", features=spelt_out)
+        spelt_out = {
+            name: structs.replace(
+                f, range=_range(name, f), reacts_to=plain_reach(f.reacts_to or device.reacts_to)
+            )
+            for name, f in features.items()
+        }
+        return structs.replace(device, spec="", features=spelt_out, reacts_to=plain_reach(device.reacts_to))
 
     return plain(one) == plain(other)
 
@@ -67,6 +81,10 @@ def _calmer_feel(old: tuple[FeelSettings, ...], new: tuple[FeelSettings, ...]) -
 
 def _range(name: str, feature: FeatureSettings) -> Range:
     return feature.range or ((0.2, 0.8) if is_position(name) else (0.0, 1.0))
+
+
+def _narrowest_feature_reach(name: str, old: DeviceSettings, new: DeviceSettings) -> Reach | None:
+    return narrowest_reach(*(_feature(device, name).reacts_to or device.reacts_to for device in (old, new)))
 
 
 def _narrowest_feature(name: str, old: DeviceSettings, new: DeviceSettings) -> FeatureSettings:

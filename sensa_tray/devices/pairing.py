@@ -22,6 +22,7 @@ from sensa_tray.devices.table import DEVICES
 from sensa_tray.errors import BadInputError, FieldError, suggestion
 from sensa_tray.messages import say
 from sensa_tray.motion.channels import LEVEL_CHANNELS, POSITION_CHANNELS
+from sensa_tray.signals.ogb.reach import Reach
 
 LOOK_UP_S = 4.0
 _MAY_MOVE = say("devices.connecting_moves")
@@ -69,6 +70,8 @@ def _save_pairing(
         name = rename(roster, existing, name, renaming) if name else existing.name
     elif not name:
         model = found.name if found and spec.driver == "ble" else ""
+        if spec.driver == "tcode" and existing is None and (known := roster.memory.recall(str(spec))):
+            model = known.model
         name = existing.name if existing and not model else default_name(spec, taken, model)
     changes: dict[KeyPath, object] = {("spec",): str(spec)}
     if existing is None or not existing.entry.saved:
@@ -195,6 +198,11 @@ def assign(roster: Roster, member: Member, feature_name: str, channel: str) -> N
     )
 
 
+def set_reach(roster: Roster, member: Member, feature_name: str, reach: Reach | None) -> None:
+    path = ("features", feature_name) if feature_name else ()
+    _save_for(roster, member, {(*path, "reacts_to"): msgspec.to_builtins(reach)})
+
+
 def record_findings(roster: Roster, member: Member) -> None:
     """Keep what a connected device has said of itself."""
     if member.description is None or not member.is_connected:
@@ -308,6 +316,8 @@ def _without_defaults(settings: DeviceSettings | FeatureSettings) -> dict[str, o
         value = getattr(settings, field.name)
         if field.name == "features":
             value = {name: _without_defaults(feature) for name, feature in value.items()}
+        if isinstance(value, Reach):
+            value = msgspec.to_builtins(value)
         if value not in (field.default, {}):
             table[field.name] = value
     return table
@@ -315,7 +325,7 @@ def _without_defaults(settings: DeviceSettings | FeatureSettings) -> dict[str, o
 
 def _limits(entry: Entry) -> dict[KeyPath, object]:
     table = _without_defaults(entry.settings)
-    return {(key,): table[key] for key in ("strength", "features") if key in table}
+    return {(key,): table[key] for key in ("strength", "reacts_to", "features") if key in table}
 
 
 def _inherited(entry: Entry) -> dict[KeyPath, object]:

@@ -52,6 +52,15 @@ def aimed_at_both(in_use: ProfileInUse, old_name: str, new_name: str) -> Iterato
         _tidy(edit, {**removal, **reactions.changes_for_rename(profile, old_name, new_name)})
 
 
+def drop_copied_parts(in_use: ProfileInUse, name: str) -> None:
+    """For a forgotten device, so that the next one of its name does not take over its parts."""
+    with contextlib.suppress(BadInputError):
+        for edit, profile in list(_profiles(in_use, name)):
+            aims = [m.device for m in profile.mappings if m.device]
+            own = [aim for aim in aims if aim.partition("/")[0].casefold() == name.casefold()]
+            _tidy(edit, reactions.changes_for_removal(profile, own))
+
+
 def _profiles(in_use: ProfileInUse, old_name: str) -> Iterator[tuple[Edit, Profile]]:
     library, current = in_use.library, in_use.current
     if current.text:

@@ -1,18 +1,20 @@
 """Every device in play: the paired ones, those named for this run, and those that their servers offer."""
 
+import contextlib
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from sensa_drivers import Device, Latch, SpecError
-from sensa_drivers.specs import Drivers, Spec, parse_spec
+from sensa_drivers.specs import Drivers, Spec
 from sensa_tray.config.home import Home
 from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
+from sensa_tray.devices.addresses import typed_spec
 from sensa_tray.devices.demand import Demand
 from sensa_tray.devices.left_running import LeftRunning
 from sensa_tray.devices.lookalikes import Lookalikes
@@ -33,7 +35,7 @@ CLOSE_TIMEOUT_S = 3.0
 
 def read_spec(text: str) -> Spec:
     try:
-        return parse_spec(text)
+        return typed_spec(text)
     except SpecError as error:
         raise BadInputError(str(error)) from error
 
@@ -61,6 +63,8 @@ class Roster:
             home, self.drivers, clock, searches=not (only_named or only_when_asked)
         )
         self.members: tuple[Member, ...] = ()
+        # Connected for one buzz. Nothing else drives them, and every stop reaches them.
+        self.guests: list[Member] = []
         self.problems: list[str] = []
         self._named: list[Spec] = []
         self._only_named = only_named
@@ -93,6 +97,10 @@ class Roster:
                 member.entry.settings.spec,
             ):
                 return member
+        with contextlib.suppress(SpecError):
+            spec = typed_spec(name)
+            if at_address := [member for member in members if member.entry.spec == spec]:
+                return at_address[0]
         hint = suggestion(name, (m.name for m in members)) if members else say("devices.pair_one")
         raise BadInputError(say("devices.no_such_device", name=f"{name[:60]!r}", hint=hint))
 
@@ -123,10 +131,36 @@ class Roster:
 
     def stop(self, wait_s: float) -> None:
         deadline_s = time.perf_counter() + wait_s
-        for member in self.members:
+        members = (*self.members, *self.guests)
+        for member in members:
             member.interruptions += 1
-        for written in [member.device.stop() for member in self.members if member.device]:
+        for written in [member.device.stop() for member in members if member.device]:
             written.wait(max(0.0, deadline_s - time.perf_counter()))
+
+    def note_missed(self, values: RouteValues) -> None:
+        away = [m for m in self.members if m.wanted and m.device and not m.is_connected and not m.was_missed]
+        called = [member for member in away if member.is_called_for(values)]
+        if called and not any(m.is_connected and m.is_called_for(values) for m in self.members):
+            for member in called:
+                member.was_missed = True
+
+    @contextlib.contextmanager
+    def guest(self, entry: Entry) -> Iterator[Member]:
+        with self._lock:
+            if self._closed or any(guest.entry.spec == entry.spec for guest in self.guests):
+                raise BadInputError(say("devices.being_tested", name=entry.name))
+            member = Member(entry, None, self.drivers, self.latch, self.clock)
+            self.guests = [*self.guests, member]
+            member.set_wanted(True)
+        try:
+            yield member
+        finally:
+            with self._lock:
+                self._retire([member])
+                self.guests = [guest for guest in self.guests if guest is not member]
+            if member.device is not None:
+                # So that pairing it next finds it free.
+                member.device.join(CLOSE_TIMEOUT_S)
 
     def ask_for(self, member: Member) -> None:
         """A test or a jog needs it, whether or not there is input."""
@@ -167,7 +201,7 @@ class Roster:
         deadline_s = time.perf_counter() + CLOSE_TIMEOUT_S
         with self._lock:
             self._closed = True
-            self._retire(self.members)
+            self._retire((*self.members, *self.guests))
             self._hold_servers(set())
         for device in self._retired:
             device.join(deadline_s - time.perf_counter())
@@ -227,7 +261,7 @@ class Roster:
         problems = []
         for name, settings in DEVICES.of(self.settings.current).items():
             try:
-                spec = parse_spec(settings.spec)
+                spec = typed_spec(settings.spec)
             except SpecError as error:
                 problems.append(
                     say("core.at_key", label=self.settings.path, key=f"devices.{name}.spec", fault=error)

@@ -8,6 +8,7 @@ from sensa_tray.errors import FieldError
 from sensa_tray.messages import say
 from sensa_tray.motion.channels import Channel
 from sensa_tray.motion.feel_spec import FeelName, StrokeFeel
+from sensa_tray.signals.ogb.reach import Reach
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 
@@ -43,6 +44,7 @@ class FeatureSettings(FeelSettings, frozen=True, kw_only=True):
     ] = None
     park: Annotated[Fraction | None, Meta(description="Where it rests within its range when unused.")] = None
     park_after_s: Annotated[float, Meta(ge=1, le=3600, description="The wait before parking.")] = 10.0
+    reacts_to: Annotated[Reach | None, Meta(description="Its own parts, in place of its device's.")] = None
 
     def __post_init__(self) -> None:
         if self.range is not None and self.range[0] > self.range[1]:
@@ -65,6 +67,7 @@ class DeviceSettings(FeelSettings, frozen=True, kw_only=True):
     options: Annotated[dict[str, str | bool | int], Meta(description="Settings of its driver.")] = field(
         default_factory=dict
     )
+    reacts_to: Annotated[Reach | None, Meta(description="The only parts that it reacts to.")] = None
     features: dict[str, FeatureSettings] = field(default_factory=dict)
 
 

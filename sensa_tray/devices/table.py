@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from sensa_drivers import SpecError
-from sensa_drivers.specs import parse_spec
 from sensa_tray.config.tables import Edit, Table, harmless, is_on
+from sensa_tray.devices.addresses import typed_spec
 from sensa_tray.devices.narrowest import narrowest_device, same_device
 from sensa_tray.devices.settings import DeviceSettings, PairingSettings
 
@@ -87,6 +87,6 @@ def _unused(name: str, taken: set[str]) -> str:
 
 def _identify(text: str) -> str:
     try:
-        return str(parse_spec(text))
+        return str(typed_spec(text))
     except SpecError:
         return text

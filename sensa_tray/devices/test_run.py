@@ -1,13 +1,17 @@
 """Tests and jogs. They obey the latch and the limits, and expire like any other output."""
 
+import contextlib
 import functools
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from sensa_drivers import Feature, Kind, State
 from sensa_drivers.positions import SOFT_START_S
+from sensa_drivers.specs import Spec
 from sensa_tray.devices import wiring
 from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster
@@ -66,6 +70,30 @@ def run_test(roster: Roster, member: Member, feature_name: str) -> str:
     run = _Run(roster, member)
     results = [_test_one(run, each, feature_name) for each in connect(roster, member, run.check)]
     return functools.reduce(lambda text, more: say("core.both", text=text, more=more), results)
+
+
+def identify(roster: Roster, spec: Spec, name: str, options: Mapping[str, str]) -> None:
+    """One buzz of its first motor, within the limits that it would have if it were paired."""
+    if roster.latch.is_closed:
+        raise _stopped()
+    if spec.driver == "tcode" or spec.is_server:
+        raise BadInputError(say("devices.cannot_buzz", name=name))
+    entry = roster.entry_for(spec)
+    member = next((each for each in roster.members if each.entry.spec == spec), None)
+    if member is None and not entry.settings.enabled:
+        raise BadInputError(say("devices.disabled", name=name))
+    entry = entry._replace(name=name, settings=replace(entry.settings, options={**options}))
+    with contextlib.nullcontext(member) if member else roster.guest(entry) as toy:
+        run = _Run(roster, toy)
+        connect(roster, toy, run.check)
+        motors = [
+            f
+            for f in toy.features
+            if f.default_channel == "vibrate" and wiring.channel_of(f, toy.entry.settings)
+        ]
+        if not motors:
+            raise BadInputError(say("devices.cannot_buzz", name=name))
+        _test_one(run, toy, motors[0].name)
 
 
 class Jogs:

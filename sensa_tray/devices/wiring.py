@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sensa_drivers import Feature, Kind, Limits
 from sensa_drivers.features import MIN_SPEED_PER_S, THRUST_RISE_S, default_limits
 from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
-from sensa_tray.motion.channels import POSITION_CHANNELS, Route
+from sensa_tray.motion.channels import POSITION_CHANNELS, Route, narrowed_route
+from sensa_tray.signals.ogb.reach import Reach
 
 RouteValues = Mapping[Route, float | None]
 Origins = dict[str, Route]
@@ -39,6 +40,15 @@ def channel_of(feature: Feature, device: DeviceSettings) -> str | None:
     return chosen if chosen != "none" and kind_of(chosen) is feature.kind else None
 
 
+def reach_of(feature: Feature, device: DeviceSettings) -> Reach | None:
+    return settings_of(feature, device).reacts_to or device.reacts_to
+
+
+def reaches_of(device: DeviceSettings) -> set[Reach]:
+    chosen = (device.reacts_to, *(feature.reacts_to for feature in device.features.values()))
+    return {reach for reach in chosen if reach is not None and not reach.is_nothing}
+
+
 def range_of(feature: Feature, device: DeviceSettings) -> tuple[float, float]:
     default = default_limits(feature.kind)
     return settings_of(feature, device).range or (default.low, default.high)
@@ -50,7 +60,7 @@ def limits_of(feature: Feature, device: DeviceSettings) -> Limits:
     low, high = range_of(feature, device)
     share = device.strength / 100
     if feature.kind is Kind.LEVEL:
-        rise_s = THRUST_RISE_S if channel_of(feature, device) == "thrust" else 0.0
+        rise_s = THRUST_RISE_S if feature.thrusts or channel_of(feature, device) == "thrust" else 0.0
         return Limits(low * share, high * share, rise_s=rise_s)
     margin = (high - low) * (1 - share) / 2
     speed = max(MIN_SPEED_PER_S, saved.speed * share)
@@ -63,6 +73,21 @@ def is_aimed_at(names: Collection[str], routes: Iterable[Route]) -> bool:
 
 
 def sources_of(
+    names: Collection[str], features: Collection[Feature], device: DeviceSettings, routes: Collection[Route]
+) -> tuple[Source, ...]:
+    """A feature with chosen parts reads only narrowed routes, so it rests until the engine has them."""
+    reaches = {feature.name: reach_of(feature, device) for feature in features}
+    sources = []
+    for source in profile_sources(names, features, device, routes):
+        if (reach := reaches[source.feature]) is None:
+            sources.append(source)
+        elif not reach.is_nothing:
+            twins = (narrowed_route(route, reach) for route in source.routes)
+            sources.append(source._replace(routes=tuple(twin for twin in twins if twin in routes)))
+    return tuple(sources)
+
+
+def profile_sources(
     names: Collection[str], features: Iterable[Feature], device: DeviceSettings, routes: Collection[Route]
 ) -> tuple[Source, ...]:
     """Mappings aimed at a feature outrank those aimed at its device, which outrank the general ones."""

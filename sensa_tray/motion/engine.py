@@ -6,12 +6,13 @@ from msgspec import Struct
 
 from sensa_tray.messages import say
 from sensa_tray.motion import events as told
-from sensa_tray.motion.channels import LEVEL_CHANNELS, Route, route_label
+from sensa_tray.motion.channels import LEVEL_CHANNELS, Route, is_narrowed, route_label
 from sensa_tray.motion.permit import Permit
 from sensa_tray.motion.plan import Plan, Wiring
 from sensa_tray.signals.builder import Shared
 from sensa_tray.signals.events import Alive, AvatarChange, Event, Listed, Lost, Received, Traffic
 from sensa_tray.signals.graph import Graph
+from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.signals.store import Source, Store
 
 
@@ -27,6 +28,8 @@ class Engine:
     def __init__(self, plan: Plan, source_timeout_s: float = 2.0) -> None:
         # Takes effect at the next `Reload`.
         self.plan = plan
+        # What the devices react to. Takes effect at the next step.
+        self.reaches: frozenset[Reach] = frozenset()
         self.permit = Permit()
         self.graph = Graph(self._note_peaks)
         self.store = Store(self.graph, source_timeout_s)
@@ -46,6 +49,8 @@ class Engine:
     def step(self, events: Iterable[Event], now_s: float) -> Output | None:
         """None if no channel changed."""
         store, permit = self.store, self.permit
+        if self.reaches is not self.wiring.reaches:
+            self._narrow()
         # Before the events: traffic that ends a silence does not undo it.
         store.expire(now_s)
         if now_s >= permit.lapses_s:
@@ -73,7 +78,8 @@ class Engine:
         return {label: value for name in signals for label, value in signals[name].shown(name).items()}
 
     def channel_values(self) -> dict[str, float | None]:
-        return {route_label(route): value for route, value in list(self.wiring.channels.values.items())}
+        values = self.wiring.channels.values.copy()
+        return {route_label(route): value for route, value in values.items() if not is_narrowed(route)}
 
     def _apply(self, event: Event, now_s: float) -> None:
         match event:
@@ -152,8 +158,15 @@ class Engine:
         plan = self.plan
         self.permit.allow_spatial = plan.allow_spatial
         self.wiring = Wiring(plan, self.permit, inherited)
-        self.graph.use([*self.wiring.signals.values(), *self.wiring.mixers])
+        self.wiring.narrow_to(self.reaches)
+        self.graph.use(self.wiring.roots)
         self.graph.introduce(self.store.rewatch(), veterans=set(inherited.values()))
+
+    def _narrow(self) -> None:
+        veterans = set(self.graph.nodes)
+        self.wiring.narrow_to(self.reaches)
+        self.graph.use(self.wiring.roots)
+        self.graph.introduce(self.store.rewatch(), veterans)
 
     def _note_peaks(self, now_s: float) -> None:
         self.graph.update(now_s)

@@ -40,6 +40,9 @@ class Mapping(Node):
         self._predictor = Predictor(spec.predict_ms / 1000, travel) if spec.predict_ms else None
         self.reset()
 
+    def following(self, signal: Signal) -> "Mapping":
+        return Mapping(self.spec, self._curve, signal, self._gate, self._permit)
+
     def reset(self) -> None:
         # No smoothing across a gap: a level starts again from off, a position from where it was left.
         self._slew.rest_at(0.0 if self._drives_level else self._slew.value)

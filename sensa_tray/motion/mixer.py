@@ -31,9 +31,9 @@ class Mixer(Node):
     One that comes back after having no value is eased by each driver, which knows where its device is.
     """
 
-    def __init__(self, mappings: Sequence[Mapping], permit: Permit, channels: Channels) -> None:
+    def __init__(self, mappings: Sequence[Mapping], permit: Permit, channels: Channels, route: Route) -> None:
         self.inputs = self.mappings = mappings
-        self.route = mappings[0].spec.route
+        self.route = route
         self._is_level = mappings[0].spec.drives_level
         self._offers = Offers()
         for number, mapping in enumerate(mappings):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sensa_tray.errors import FieldError, LocatedError
 from sensa_tray.messages import say
-from sensa_tray.motion.channels import Route
+from sensa_tray.motion.channels import Route, narrowed_route
 from sensa_tray.motion.curves import make_curve
 from sensa_tray.motion.mapping import Mapping
 from sensa_tray.motion.mapping_spec import MappingSpec
@@ -13,6 +13,7 @@ from sensa_tray.motion.mixer import Channels, Mixer
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.builder import Shared, SignalBuilder
 from sensa_tray.signals.node import Node, Signal
+from sensa_tray.signals.ogb.reach import Reach, contacts_under, narrowed
 from sensa_tray.signals.spec import SignalSpec, View
 
 
@@ -33,6 +34,14 @@ class Plan:
         self.unfed_mappings = [index for index, mapping in enumerate(trial.mappings) if mapping not in fed]
         # For each signal, the names or patterns that it reads.
         self.named = {name: tuple(signal.named()) for name, signal in trial.signals.items()}
+        # For each route, the contact signals that its mappings follow. A gate is no contact to react to.
+        self.contacts: dict[Route, dict[str, SignalSpec]] = {}
+        for mapping in mappings:
+            self.contacts.setdefault(mapping.route, {}).update(contacts_under(mapping.signal, signals))
+
+    def contacts_within(self, route: Route, reach: Reach | None) -> dict[str, SignalSpec]:
+        contacts = self.contacts[route]
+        return contacts if reach is None else narrowed(contacts, reach, is_general=route[0] is None)
 
 
 def _fed_nodes(roots: Sequence[Node]) -> set[Node]:
@@ -67,11 +76,38 @@ class Wiring:
         self.mappings: list[Mapping] = []
         by_route: dict[Route, list[Mapping]] = {}
         for number, (spec, curve) in enumerate(zip(plan.mappings, plan.curves, strict=True), 1):
-            view = View.SPEED if spec.response == "speed" else View.READING
-            signal = signal_for(spec.signal, view, f"mappings[{number}].signal")
+            signal = signal_for(spec.signal, _view_of(spec), f"mappings[{number}].signal")
             gate = signal_for(spec.gate, View.GATE, f"mappings[{number}].gate") if spec.gate else None
             self.mappings.append(Mapping(spec, curve, signal, gate, permit))
             by_route.setdefault(spec.route, []).append(self.mappings[-1])
         self.channels = Channels()
-        self.mixers = [Mixer(mappings, permit, self.channels) for mappings in by_route.values()]
+        self.mixers = [Mixer(mappings, permit, self.channels, route) for route, mappings in by_route.items()]
         self.shared = builder.shared_nodes
+        self.reaches: frozenset[Reach] = frozenset()
+        self._narrowed: dict[Reach, list[Mixer]] = {}
+        self._plan, self._permit, self._builder = plan, permit, builder
+
+    @property
+    def roots(self) -> list[Node]:
+        return [*self.signals.values(), *self.mixers, *(m for each in self._narrowed.values() for m in each)]
+
+    def narrow_to(self, reaches: frozenset[Reach]) -> None:
+        """Give every route a twin for each reach. The nodes that stay go on undisturbed."""
+        for reach in self._narrowed.keys() - reaches:
+            for mixer in self._narrowed.pop(reach):
+                del self.channels.values[mixer.route]
+                self.channels.live.discard(mixer.route)
+        for reach in reaches - self._narrowed.keys():
+            self._narrowed[reach] = [self._twin(mixer, reach) for mixer in self.mixers]
+        self.reaches, self.channels.changed = reaches, True
+
+    def _twin(self, mixer: Mixer, reach: Reach) -> Mixer:
+        builder = self._builder.varied(self._plan.contacts_within(mixer.route, reach))
+        mappings = [
+            each.following(builder.signal(each.spec.signal, _view_of(each.spec))) for each in mixer.mappings
+        ]
+        return Mixer(mappings, self._permit, self.channels, narrowed_route(mixer.route, reach))
+
+
+def _view_of(spec: MappingSpec) -> View:
+    return View.SPEED if spec.response == "speed" else View.READING

@@ -167,6 +167,7 @@ class Runtime:
             checks += report.checks
             for key, value in report.status.items():
                 setattr(snapshot, key.name, value)
+        checks += [check for service in self._services for check in service.conclude(snapshot)]
         assess(snapshot, checks)
         return snapshot
 

@@ -9,6 +9,7 @@ from sensa_tray.motion.channels import Route
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.events import Event
+from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.signals.store import Entry, Source
 
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ class EnginePort(Protocol):
 
     def add_output(self, drive: Drive) -> None:
         """`drive` runs on the engine's thread, and must not block."""
+
+    def narrow_to(self, reaches: frozenset[Reach]) -> None:
+        """Outputs are also given each route as narrowed to each of these. See `narrowed_route`."""
 
     def add_listener(self, listener: Listener) -> None:
         """It is given each step's events and time, on the engine's thread, after the outputs."""

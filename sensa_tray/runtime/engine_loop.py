@@ -18,6 +18,7 @@ from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime.dense_traffic import NAP_S, DenseTraffic
 from sensa_tray.runtime.engine_access import Drive, Job, Listener, Work
 from sensa_tray.signals.events import Event, Lost, Received, Traffic
+from sensa_tray.signals.ogb.reach import Reach
 
 LEASE_RENEWAL_S = 0.1
 _LONGEST_WAIT_S = 1.0
@@ -76,6 +77,11 @@ class EngineLoop:
     def add_output(self, drive: Drive) -> None:
         with self._joining:
             self._outputs += (drive,)
+
+    def narrow_to(self, reaches: frozenset[Reach]) -> None:
+        if reaches != self.engine.reaches:
+            self.engine.reaches = reaches
+            self.wake()
 
     def add_listener(self, listener: Listener) -> None:
         with self._joining:
@@ -154,6 +160,7 @@ class EngineLoop:
         failed = self.engine
         fresh = Engine(failed.plan, failed.store.source_timeout_s)
         fresh.permit.pauses, fresh.permit.intensity = failed.permit.pauses, failed.permit.intensity
+        fresh.reaches = failed.reaches
         self.engine = fresh
         self._commands.extendleft(e for e in reversed(self._stepping) if isinstance(e, _STANDING_ORDERS))
         self._stepping = []

@@ -87,6 +87,10 @@ class Service:
         """`core` has no feature's fields yet. Any thread; it must not wait for the engine or a device."""
         return Report()
 
+    def conclude(self, whole: Snapshot) -> Sequence[Check]:
+        """After every `report`, for what depends on other features' status. It may add to its own."""
+        return ()
+
     def close(self) -> None:
         """Runs after the engine's last step and `stop_outputs`; also if `start` failed or never ran.
 

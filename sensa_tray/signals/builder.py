@@ -42,6 +42,13 @@ class SignalBuilder:
             self._depths[user] = max(self._depths[user], self._depths[name] + 1)
         return self._built[name, view]
 
+    def varied(self, specs: Mapping[str, SignalSpec]) -> "SignalBuilder":
+        """One that builds these anew, and gives this one's nodes for every other name."""
+        other = SignalBuilder({**self._specs, **specs}, self.shared_nodes)
+        other._built = {key: signal for key, signal in self._built.items() if key[0] not in specs}
+        other._alike = self._alike.copy()
+        return other
+
     def shared(self, factory: Callable[[], SharedNode]) -> SharedNode:
         if factory not in self.shared_nodes:
             self.shared_nodes[factory] = self._inherited.get(factory) or factory()

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType, field
 
 from sensa_tray.config.keys import Key
-from sensa_tray.control.checks import Check, Fix, Stage
+from sensa_tray.control.checks import Check, CheckState, Fix, Stage
 from sensa_tray.control.commands import Command, Start
 from sensa_tray.errors import SensaError
 from sensa_tray.messages import say
@@ -22,11 +22,13 @@ DeviceState = Literal["disabled", "released", "connecting", "connected", "held",
 
 
 class Reactions(Struct, frozen=True, kw_only=True):
-    """The contacts that a device or feature follows, in place of the profile's general mappings."""
+    """The contacts that a device or feature reacts to, under every profile."""
 
     # As in an ogb signal's path: "socket/ID", "plug/*", "zone/ID" or "*".
     parts: list[str]
-    own: bool = False
+    # None, in a command: as each profile says. The status gives what holds under the one in use.
+    own: bool | None = None
+    # Never under a profile that reads only the user's own touch.
     others: bool = True
 
 
@@ -42,6 +44,22 @@ class FeelStatus(Struct, frozen=True, kw_only=True):
     ease_frozen: bool = False
     # False for a feature that does as its device does.
     is_own: bool = False
+
+
+class Finding(Struct, frozen=True):
+    """Sentences about one device, which do not repeat its name, and the click that helps."""
+
+    text: str
+    fix: Fix | None = None
+
+
+class AvatarPart(Struct, frozen=True):
+    path: str
+    # Whether it senses depth, which a stroker follows.
+    has_depth: bool
+    # How strongly it is touched just now, from 0 to 1.
+    own: float
+    others: float
 
 
 class FeatureStatus(Struct, kw_only=True):
@@ -82,15 +100,23 @@ class DeviceStatus(Struct, kw_only=True):
     battery_low: bool = False
     # A whole sentence, starting with its name.
     problem: str = ""
-    # Whether its absence matters: it was named for this run, or has been in use since it was last released.
+    # Whether its absence matters: it was named for this run, or has been in use since it was last released,
+    # or was the only one for a touch.
     expected: bool = False
     testing: bool = False
     # An Intiface server, whose devices are listed after it. It has no features.
     is_server: bool = False
     # Empty until it has been connected once.
     features: list[FeatureStatus] = field(default_factory=list)
-    # None: it follows the profile's general mappings.
+    # None: it reacts to whatever the profile reads.
     reacts_to: Reactions | None = None
+    # Whether a touch would move it now, and if not, why. A server has neither.
+    would_move: bool = False
+    obstacle: Finding | None = None
+    # Set if its limits are what shortens its stroke.
+    shortened: Finding | None = None
+    # Rises while the avatar really moves it; never for a test or a jog.
+    reaction_count: int = 0
 
 
 class FoundDevice(Struct, frozen=True, kw_only=True):
@@ -116,6 +142,8 @@ class PairingStatus(Struct, kw_only=True):
     released: bool = False
     # Faults in how devices are set up, such as a mapping aimed at a feature that does not exist.
     problems: list[str] = field(default_factory=list)
+    # The names that the profile aims at and no device has. See MatchDevice.
+    unmatched: list[str] = field(default_factory=list)
 
 
 class Paired(Struct, frozen=True):
@@ -244,17 +272,55 @@ class AssignFeature(Command[None]):
 
 
 class SetReactions(Command[None]):
-    """Edits the profile in use. None goes back to the general mappings; no parts means nothing at all."""
+    """Saved with the device. None goes back to what the profile reads; no parts means nothing at all."""
 
     name: str
     feature: str = ""
     reacts_to: Reactions | None = None
 
 
+class MatchDevice(Command[None]):
+    """Aims at the device `name` what a profile aims at `wanted`. With no profile, the one in use."""
+
+    wanted: str
+    name: str
+    profile: str = ""
+
+
+class ListUnmatched(Command[list[str]]):
+    """Returns the names that a profile aims at and no device has."""
+
+    profile: str
+
+
+class IdentifyDevice(Start[None]):
+    """One short, weak buzz of a toy that a scan found, paired or not. Returns when it is over."""
+
+    spec: str
+
+
+class NameAfterModel(Command[str]):
+    """Gives a board still called "TCode" the model that it has reported, and returns its name."""
+
+    name: str
+
+
+class ListAvatarParts(Command[list[AvatarPart]]):
+    """Returns the avatar's parts, the most touched first."""
+
+
 DEVICE_STATUSES: Key[list[DeviceStatus]] = Key("devices", list[DeviceStatus], list)
 PAIRING_STATUS = Key("pairing", PairingStatus, PairingStatus)
 
 _check = partial(Check, Stage.DEVICE, "device")
+
+
+def connecting() -> Fix:
+    return Fix.sending(say("devices.fix.connect"), ConnectDevices())
+
+
+def enabling(name: str) -> Fix:
+    return Fix.sending(say("devices.fix.enable", name=name), ConfigureDevice(name, enabled=True))
 
 
 def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -> list[Check]:
@@ -267,16 +333,18 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
         problems.append(no_device)
     add = Fix(say("devices.fix.add"), view="devices?add")
     if problems := [*problems, *pairing.problems]:
-        return [_check("broken", text, fix=add if text is no_device else None) for text in problems]
+        fixes = {d.problem: connecting() for d in enabled if not d.connected} | {no_device: add}
+        return [_check("broken", text, fix=fixes.get(text)) for text in problems]
     if not devices:
         return [_check("waiting", no_device, fix=add)]
     if connected:
         return [_check("ok", say("devices.connected_names", names=", ".join(connected)))]
+    unused: CheckState = "broken" if hearing else "waiting"
     if not enabled:
-        return [_check("waiting", say("devices.all_disabled"))]
+        first = next((device for device in devices if device.is_server), devices[0])
+        return [_check(unused, say("devices.all_disabled"), fix=enabling(first.name))]
     if pairing.released:
-        connect = Fix.sending(say("devices.fix.connect"), ConnectDevices())
-        return [_check("waiting", say("devices.released"), fix=connect)]
+        return [_check(unused, say("devices.released"), fix=connecting())]
     return [_check("unknown", say("devices.none_connected"))]
 
 

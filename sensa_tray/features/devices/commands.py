@@ -7,17 +7,18 @@ from msgspec import UNSET, structs
 
 from sensa_drivers import Kind
 from sensa_tray.config.active_profile import ActiveProfile
-from sensa_tray.devices import pairing, presets, reactions, renaming, test_run, wiring
-from sensa_tray.devices.roster import Roster
+from sensa_tray.config.schema import convert
+from sensa_tray.devices import pairing, presets, reactions, renaming, test_run
+from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.devices.scan import Scan
-from sensa_tray.errors import BadInputError
+from sensa_tray.errors import BadInputError, FieldError
 from sensa_tray.features.devices import api as commands
 from sensa_tray.features.devices import feel
+from sensa_tray.features.devices.fit import unmatched_names
+from sensa_tray.features.devices.setup import name_after_model
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Handlers
-
-# What a device that has never been connected is taken to follow.
-USUAL_CHANNELS = ("vibrate", "stroke")
+from sensa_tray.signals.ogb.reach import Reach
 
 
 class DeviceCommands:
@@ -39,7 +40,7 @@ class DeviceCommands:
             commands.ConnectDevice: self._connect_one,
             commands.ReleaseDevices: self._release,
             commands.RenameDevice: self._rename,
-            commands.ForgetDevice: lambda c: pairing.forget(roster, c.name) or None,
+            commands.ForgetDevice: self._forget,
             commands.ConfigureDevice: self._configure,
             commands.RunDeviceTest: lambda c: test_run.run_test(roster, roster.find(c.name), c.feature),
             commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value),
@@ -48,6 +49,12 @@ class DeviceCommands:
             commands.AssignFeature: lambda c: pairing.assign(
                 roster, roster.find(c.name), c.feature, c.channel
             ),
+            commands.MatchDevice: self._match,
+            commands.ListUnmatched: lambda c: unmatched_names(
+                self._profile.library.load(c.profile).profile, roster.members
+            ),
+            commands.IdentifyDevice: self._identify,
+            commands.NameAfterModel: lambda c: name_after_model(roster, roster.find(c.name), self._renaming),
             commands.SetReactions: self._set_reactions,
         }
 
@@ -100,11 +107,44 @@ class DeviceCommands:
         member = self._roster.find(command.name)
         if command.feature or member.entry.spec.is_server:
             pairing.features_of(self._roster, member)
-        features = [member.feature(command.feature)] if command.feature else member.features
-        target = f"{member.name}/{features[0].name}" if command.feature else member.name
-        followed = [wiring.channel_of(feature, member.entry.settings) for feature in features]
-        channels = list(dict.fromkeys(filter(None, followed))) if features else USUAL_CHANNELS
-        chosen = command.reacts_to
-        choice = reactions.Choice(chosen.parts, chosen.own, chosen.others) if chosen else None
-        if changes := reactions.changes_for(self._profile.current.profile, target, channels, choice):
+        feature = member.feature(command.feature).name if command.feature else ""
+        reach = None
+        if chosen := command.reacts_to:
+            try:
+                reach = convert(structs.asdict(chosen), Reach)
+            except FieldError as error:
+                raise BadInputError(say("core.about", name=member.name, text=error.fault), "parts") from error
+        # Saved first: while both hold, the device gets only what both allow.
+        pairing.set_reach(self._roster, member, feature, reach)
+        target = f"{member.name}/{feature}" if feature else member.name
+        if changes := reactions.changes_for_removal(self._profile.current.profile, [target]):
             self._profile.edit(changes)
+
+    def _match(self, command: commands.MatchDevice) -> None:
+        member, library = self._roster.find(command.name), self._profile.library
+        loaded = library.load(command.profile) if command.profile else self._profile.current
+        unmatched = unmatched_names(loaded.profile, self._roster.members)
+        if command.wanted.casefold() not in map(str.casefold, unmatched):
+            raise BadInputError(say("devices.not_unmatched", profile=loaded.name, wanted=command.wanted[:60]))
+        if member.entry.spec.is_server:
+            raise BadInputError(say("devices.is_a_server", name=member.name))
+        changes = reactions.changes_for_rename(loaded.profile, command.wanted, member.name)
+        if loaded.path == self._profile.current.path:
+            self._profile.edit(changes)
+        else:
+            library.edit(command.profile, changes)
+
+    def _identify(self, command: commands.IdentifyDevice) -> None:
+        spec, seen = read_spec(command.spec), self.scan.found if self.scan else []
+        found = next((each for each in seen if read_spec(each.spec) == spec), None)
+        name, options = (found.name, found.options) if found else (spec.toy or str(spec), {})
+        test_run.identify(self._roster, spec, name, options)
+
+    def _forget(self, command: commands.ForgetDevice) -> str | None:
+        before = self._roster.members
+        kept = pairing.forget(self._roster, command.name)
+        names = {member.name for member in self._roster.members}
+        for member in before:
+            if member.name not in names:
+                renaming.drop_copied_parts(self._profile, member.name)
+        return kept or None

@@ -17,7 +17,9 @@ from sensa_tray.features.devices.api import (
     PairingStatus,
     Reactions,
 )
+from sensa_tray.features.devices.fit import unmatched_names
 from sensa_tray.messages import is_known, say
+from sensa_tray.signals.ogb.reach import Reach, reads_own_touch
 
 LOW_BATTERY_PERCENT = 15
 
@@ -32,6 +34,7 @@ def pairing_status(roster: Roster, profile: Profile, scan: Scan | None) -> Pairi
     problems = [*roster.problems, *(text for m in roster.members for text in pairing.setup_problems(m))]
     problems += [text for member in roster.members for text in _aim_problems(member, profile)]
     status = PairingStatus(released=roster.demand.released, problems=problems)
+    status.unmatched = unmatched_names(profile, roster.members)
     if scan is not None:
         status.scanning, status.progress, status.notes = scan.is_running, scan.progress, scan.notes.copy()
         for found in scan.found:
@@ -70,11 +73,12 @@ def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceSt
         battery=battery,
         battery_low=battery is not None and battery <= LOW_BATTERY_PERCENT,
         problem=say("core.about", name=entry.name, text=fault) if fault else "",
-        expected=named or member.has_connected or bool(member.setup_problem),
+        expected=named or member.has_connected or member.was_missed or bool(member.setup_problem),
+        reaction_count=member.reaction_count,
         testing=member.testing.locked(),
         is_server=entry.spec.is_server,
         features=[_feature_status(member, f, outputs.get(f.name), profile) for f in member.features],
-        reacts_to=_reactions(profile, entry.name),
+        reacts_to=_reactions(entry.settings.reacts_to, profile, entry.name),
     )
 
 
@@ -129,7 +133,7 @@ def _feature_status(
         park_after_s=saved.park_after_s,
         output=output,
         feel=feel.feature_status(member, feature),
-        reacts_to=_reactions(profile, f"{member.name}/{feature.name}"),
+        reacts_to=_reactions(saved.reacts_to, profile, f"{member.name}/{feature.name}"),
     )
 
 
@@ -143,11 +147,11 @@ def _label(feature: Feature) -> str:
     return say("devices.numbered", name=say(code), number=number) if number else say(code)
 
 
-def _reactions(profile: Profile, target: str) -> Reactions | None:
-    choice = reactions.read(profile, target)
-    return (
-        None if choice is None else Reactions(parts=list(choice.parts), own=choice.own, others=choice.others)
-    )
+def _reactions(saved: Reach | None, profile: Profile, target: str) -> Reactions | None:
+    if (reach := saved or reactions.read(profile, target)) is None:
+        return None
+    own = reads_own_touch(profile.signals.values()) if reach.own is None else reach.own
+    return Reactions(parts=list(reach.listed), own=own, others=reach.others)
 
 
 def _aim_problems(member: Member, profile: Profile) -> list[str]:

@@ -9,7 +9,7 @@ from sensa_tray.config.home import Home
 from sensa_tray.config.settings_schema import Settings
 from sensa_tray.control.checks import Check
 from sensa_tray.control.snapshot import Snapshot
-from sensa_tray.devices import pairing
+from sensa_tray.devices import pairing, wiring
 from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster
 from sensa_tray.errors import SensaError
@@ -17,13 +17,18 @@ from sensa_tray.features.devices import report as device_report
 from sensa_tray.features.devices.api import (
     DEVICE_STATUSES,
     PAIRING_STATUS,
+    AvatarPart,
     DeviceStatus,
+    ListAvatarParts,
     PairingStatus,
     checks,
     left_running,
 )
 from sensa_tray.features.devices.commands import DeviceCommands
+from sensa_tray.features.devices.diagnosis import Diagnosis
 from sensa_tray.features.devices.settings import DEVICES, PAIRING
+from sensa_tray.features.devices.setup import avatar_parts
+from sensa_tray.features.vrchat.api import GAME_STATUS, GameStatus
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 
@@ -43,6 +48,7 @@ class DeviceService(Service):
             context.settings, context.home, context.latch, only_named=context.options.demo, clock=clock
         )
         self._commands = DeviceCommands(self._roster, context.profile)
+        self._diagnosis = Diagnosis(self._roster)
         self._connected: WeakSet[Member] = WeakSet()
         self._battery_announced: WeakSet[Member] = WeakSet()
 
@@ -56,21 +62,25 @@ class DeviceService(Service):
         return checks(devices, PairingStatus(), hearing=False)
 
     def handlers(self) -> Handlers:
-        return self._commands.handlers()
+        return {**self._commands.handlers(), ListAvatarParts: self._list_parts}
 
     def start(self) -> None:
         self._roster.name_for_this_run(self.context.options.devices)
+        self._narrow()
         self.context.engine.add_output(self._roster.drive)
 
     def tick(self, now_s: float) -> None:
         self._roster.demand.hear_input(self.context.view.last_input_s)
         self._roster.refresh()
+        self._narrow()
+        self._roster.note_missed(self.context.view.channels())
         for member in self._roster.members:
             self._notice_connection(member)
             self._notice_battery(member)
 
     def settings_changed(self) -> None:
         self._roster.refresh()
+        self._narrow()
 
     def resumed(self) -> None:
         self._roster.demand.end_release()
@@ -87,11 +97,24 @@ class DeviceService(Service):
             {DEVICE_STATUSES: devices, PAIRING_STATUS: status}, checks(devices, status, core.hearing)
         )
 
+    def conclude(self, whole: Snapshot) -> list[Check]:
+        # A run may be made of some features only.
+        game = getattr(whole, GAME_STATUS.name, None) or GameStatus()
+        return self._diagnosis.fill_in(DEVICE_STATUSES.of(whole), self.context.profile.current, whole, game)
+
     def close(self) -> None:
         if self._commands.scan is not None:
             self._commands.scan.cancel()
         if names := self._roster.close():
             raise left_running(names)
+
+    def _list_parts(self, _: ListAvatarParts) -> list[AvatarPart]:
+        listed = GAME_STATUS.of(self.context.controller.snapshot()).avatar.parts
+        return avatar_parts(listed, self.context.view.entries())
+
+    def _narrow(self) -> None:
+        reaches = (wiring.reaches_of(member.entry.settings) for member in self._roster.members)
+        self.context.engine.narrow_to(frozenset().union(*reaches))
 
     def _notice_connection(self, member: Member) -> None:
         if member.is_connected and member not in self._connected:

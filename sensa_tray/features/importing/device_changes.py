@@ -1,6 +1,7 @@
 """What an import saves about devices. It only narrows limits, and pairs nothing until its profile is used."""
 
 import re
+from functools import reduce
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ from sensa_tray.features.devices.settings import DEVICES, DeviceSettings, Featur
 from sensa_tray.features.importing.model import LINEAR_LIMITS, Aim, Setup, Toy, plain
 from sensa_tray.features.importing.toys import is_intiface, old_names
 from sensa_tray.messages import say
+from sensa_tray.signals.ogb.reach import Reach, narrowest_reach
 
 _USUAL_SERVER = "ws://127.0.0.1:12345"
 _SERVER = re.compile(r"(?:(wss?)://)?([a-z0-9.-]+|\[[0-9a-f:]+\])(?::([0-9]{1,5}))?/?", re.ASCII)
@@ -92,7 +94,7 @@ class DeviceChanges:
         return {name: d for name, d in self._saved.items() if is_intiface(d.spec) and "#" not in d.spec}
 
     def _is_limited_elsewhere(self, device: DeviceSettings) -> bool:
-        is_limited = device.strength < 100 or bool(device.features) or not device.enabled
+        is_limited = device.strength < 100 or bool(device.features or device.reacts_to) or not device.enabled
         return is_limited and not device.spec.startswith(f"buttplug:{self._server}#")
 
     def _lookalikes(self, toy: Toy) -> list[DeviceSettings]:
@@ -107,11 +109,17 @@ class DeviceChanges:
         for device in lookalikes:
             for key, limits in device.features.items():
                 features[key.casefold()] = _narrower(limits, features.get(key.casefold(), limits))
+        for key, limits in features.items():
+            chosen = [{k.casefold(): f.reacts_to for k, f in d.features.items()}.get(key) for d in lookalikes]
+            if any(chosen):
+                reaches = (own or device.reacts_to for own, device in zip(chosen, lookalikes, strict=True))
+                features[key] = msgspec.structs.replace(limits, reacts_to=reduce(narrowest_reach, reaches))
         self._set(
             name,
             enabled=all(device.enabled for device in (*lookalikes, *self._servers().values())),
             strength=min((device.strength for device in lookalikes), default=100),
             features=features,
+            reacts_to=reduce(narrowest_reach, [device.reacts_to for device in lookalikes] or [None]),
         )
         if features or self._devices[name].strength < 100:
             self.done.append(say("importing.limits_inherited", name=name))
@@ -196,6 +204,8 @@ def _differences(old: msgspec.Struct, new: msgspec.Struct) -> dict[KeyPath, obje
             for name, limits in value.items():
                 before = getattr(old, key).get(name, FeatureSettings())
                 changes |= {(key, name, *path): each for path, each in _differences(before, limits).items()}
+        elif isinstance(value, Reach) and value != getattr(old, key):
+            changes[(key,)] = msgspec.to_builtins(value)
         elif value != getattr(old, key):
             changes[(key,)] = list(value) if isinstance(value, tuple) else value
     return changes

@@ -7,6 +7,9 @@ from msgspec import Struct, field
 from sensa_tray.config.keys import Key
 from sensa_tray.control.commands import Command, Start
 
+# The lists of an `AvatarStatus` are cut at this length.
+MAX_AVATAR_NAMES = 64
+
 
 class AvatarStatus(Struct, frozen=True, kw_only=True):
     id: str = ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from sensa_tray.config.profile import LoadedProfile
-from sensa_tray.features.vrchat.api import AvatarStatus
+from sensa_tray.features.vrchat.api import MAX_AVATAR_NAMES, AvatarStatus
 from sensa_tray.signals.events import Value
 from sensa_tray.signals.name_index import NameIndex
 from sensa_tray.signals.ogb import names as ogb_names
@@ -16,7 +16,6 @@ _VERSION_MARKER = re.compile(r"OGB/Version/(\d{1,6})")
 # Kinds of signal that read avatar parameters by name. Tiles come from the screen.
 _NAMING_KINDS = ("parameter", "contact", "raycast", "track")
 _NOT_FROM_THE_AVATAR = ("Sensa/Shader/", "Sensa/Diagnostics/")
-_MAX_NAMES = 64
 
 
 def reads_contacts(loaded: LoadedProfile) -> bool:
@@ -62,12 +61,12 @@ def assess_avatar(
     )
     return AvatarStatus(
         listed=bool(listed),
-        parts=tuple(sorted({f"{part.kind}/{part.id}" for part in parts.values()})[:_MAX_NAMES]),
+        parts=tuple(sorted({f"{part.kind}/{part.id}" for part in parts.values()})[:MAX_AVATAR_NAMES]),
         parts_needed=needed,
         haptics_disabled=disabled,
         sps_version=max((int(found[1]) for n in names if (found := _VERSION_MARKER.fullmatch(n))), default=0),
-        missing=tuple(lacking[:_MAX_NAMES]) if listed else (),
-        unconfigured=tuple(sorted(unconfigured)[:_MAX_NAMES]),
+        missing=tuple(lacking[:MAX_AVATAR_NAMES]) if listed else (),
+        unconfigured=tuple(sorted(unconfigured)[:MAX_AVATAR_NAMES]),
     )
 
 

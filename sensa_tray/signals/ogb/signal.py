@@ -35,7 +35,7 @@ class OgbSpec(SignalSpec, tag="ogb", frozen=True, kw_only=True):
         return True
 
 
-def _selectors(paths: Paths, key: str) -> set[str]:
+def selectors(paths: Paths, key: str) -> set[str]:
     found = set()
     for path in [paths] if isinstance(paths, str) else paths:
         kind, _, part_id = (word.strip() for word in path.partition("/"))
@@ -53,7 +53,7 @@ class OgbSignal(Signal):
     def __init__(self, spec: OgbSpec, parts: Parts, view: View) -> None:
         self.inputs = (parts,)
         self._parts = parts
-        self._included, self._excluded = _selectors(spec.path, "path"), _selectors(spec.exclude, "exclude")
+        self._included, self._excluded = selectors(spec.path, "path"), selectors(spec.exclude, "exclude")
         self._features = spec.features
         self._as_speed = view is View.SPEED
         self._contest: Contest[Feature] = Contest(view, spec.max_hold_s)

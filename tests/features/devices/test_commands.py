@@ -16,7 +16,6 @@ from sensa_tray.features.devices import api as c
 from sensa_tray.features.devices.service import DeviceService
 from sensa_tray.features.registry import Snapshot, open_settings
 from sensa_tray.runtime.options import Options
-from tests.rigs.bench import Bench
 from tests.rigs.buttplug_faulty import FaultyButtplug, record
 from tests.rigs.tcode_firmware import TcpFirmware
 from tests.rigs.waiting import wait_for
@@ -34,7 +33,10 @@ class Program:
         self.settings, self.latch = open_settings(self.home), Latch()
         self.profile = ActiveProfile(ProfileLibrary(self.home), profile, lambda _: None)
         self.loop = SimpleNamespace(
-            last_input_s=-math.inf, add_output=lambda drive: setattr(self, "drive", drive)
+            last_input_s=-math.inf,
+            channels=dict,
+            add_output=lambda drive: setattr(self, "drive", drive),
+            narrow_to=lambda reaches: setattr(self, "reaches", reaches),
         )
         context = SimpleNamespace(
             home=self.home,
@@ -270,28 +272,8 @@ def test_pairing_again_and_renaming_keep_limits_and_aimed_mappings():
         device = program.devices()["Second"]
         assert (device.paired, device.connected) == (True, True)
         assert (device.features[0].range, device.features[0].acceleration) == ((0.4, 0.6), 5)
-        assert device.features[2].reacts_to == c.Reactions(parts=["zone/Head"])
+        assert device.features[2].reacts_to == c.Reactions(parts=["zone/Head"], own=False)
         assert program.profile.library.load("gentle").profile.mappings[0].device == "Second"
-
-
-def test_reactions_narrow_the_profiles_own_mappings_and_can_be_undone():
-    touch = {"VFH/Zone/Touch/Head/Self": 1.0, "VFH/Zone/Touch/Back/Others": 1.0}
-    with Program("virtual", profile="gentle") as program:
-        program.wait("virtual")
-        original = program.profile.current.profile
-
-        def levels(chosen):
-            program.send(c.SetReactions("virtual", "", chosen))
-            assert program.devices()["virtual"].reacts_to == chosen
-            bench = Bench(program.profile.current.text).at(0, touch).idle_until(1.5)
-            return bench.channels["vibrate"], bench.channels.get("vibrate@virtual") or 0
-
-        general, aimed = levels(c.Reactions(parts=["zone/Head"], own=True, others=False))
-        assert 0 < aimed == general < 1
-        assert levels(c.Reactions(parts=["zone/Head", "socket/*"]))[1] == 0
-        assert levels(c.Reactions(parts=[]))[1] == 0
-        levels(None)
-        assert program.profile.current.profile == original
 
 
 def test_a_jog_obeys_the_limits_and_the_latch_and_expires():

@@ -7,7 +7,7 @@ const STATUS_TIMEOUT_MS = 5000;
 // A browser opens six connections to one server. Slow commands must leave one free for Stop.
 const MAX_COMMANDS_AT_ONCE = 3;
 // These say which stop the page had shown when the user asked, and a newer one refuses them.
-const STARTS = ["resume", "activate", "run_device_test", "jog_device", "play_scene"];
+const STARTS = ["resume", "activate", "run_device_test", "jog_device", "identify_device", "play_scene"];
 const UNQUEUED = ["resume", "activate", "deactivate", "end_scene"];
 let stopId = 0;
 

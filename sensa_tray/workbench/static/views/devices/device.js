@@ -5,12 +5,14 @@ import { send } from "../../lib/api.js";
 import { button, segmented, textInput, toggle } from "../../lib/controls.js";
 import { fill, h, keyedList, setText, whenChanged } from "../../lib/dom.js";
 import { askName, dialog, toast } from "../../lib/feedback.js";
+import { fixButton } from "../../lib/fix.js";
 import { badge, card, disclosure, field, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { featurePanel } from "./feature.js";
 import { reactions } from "./reactions.js";
 
 const STRENGTHS = [25, 50, 75, 100];
+const PRESETS = ["careful", "normal", "full"];
 const TONES = { connected: "good", connecting: "accent", held: "warn", retrying: "warn", failed: "bad" };
 
 export const showState = (mark, { state }) => mark.set(t(`devices.state.${state}`), TONES[state]);
@@ -35,12 +37,16 @@ export function deviceCard({ name, spec }, page, shapes) {
   const strengths = STRENGTHS.map((each) => [each, `${each}%`]);
   const switcher = (key, help) =>
     field("", saved.add((device) => device[key], configure(key), (change) => toggle(t(`devices.${key}`), false, change)), help);
+  const verdict = h(".stack.verdict");
+  const presets = PRESETS.map((each) => [each, t(`devices.preset.${each}`)]);
+  const preset = field(t("devices.preset"), saved.add((device) => device.preset, (value) => send("limit_device", { name, preset: value }),
+    (change) => segmented(t("devices.preset"), presets, null, change)));
   const reactsTo = reactions(name, "", page);
   const unknown = notice(t("devices.unknown_features"), "", button(t("devices.connect"), () => send("connect_device", { name })));
   const options = driverOptions(name, page);
   const element = card({ title: name, actions: [battery, state, test] },
-    problem,
-    h(".form",
+    problem, verdict,
+    h(".form", preset,
       field(t("devices.strength"), saved.add((device) => device.strength, configure("strength"), (change) => segmented(t("devices.strength"), strengths, null, change))),
       switcher("enabled", t("devices.enabled_help")), switcher("always_connected", t("devices.always_connected_help"))),
     reactsTo, unknown, features,
@@ -49,6 +55,11 @@ export function deviceCard({ name, spec }, page, shapes) {
   element.querySelector("header > div").append(model);
 
   const showProblem = whenChanged((text) => fill(problem, text && notice(text, "warn")));
+  const here = (fix) => fix && fix.view !== "devices" && fixButton(fix);
+  const showVerdict = whenChanged(([moves, obstacle, shortened]) => fill(verdict,
+    moves && notice(t("devices.would_move"), "good"),
+    obstacle && notice(t("devices.would_not_move", { text: obstacle.text }), "", here(obstacle.fix)),
+    shortened && notice(shortened.text, "", here(shortened.fix))));
   const showFeatures = keyedList(features, (feature) => feature.name, (feature, index) => featurePanel(name, feature, page, shapes, index === 0));
   element.update = (device) => {
     showState(state, device);
@@ -58,6 +69,8 @@ export function deviceCard({ name, spec }, page, shapes) {
     unknown.hidden = device.features.length > 0 || device.is_server;
     reactsTo.hidden = device.is_server;
     showProblem(device.problem);
+    showVerdict([device.would_move, device.obstacle, device.shortened]);
+    preset.hidden = !device.preset;
     saved.update(device);
     reactsTo.update(device.reacts_to);
     showFeatures(device.features);

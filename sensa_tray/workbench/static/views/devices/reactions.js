@@ -9,12 +9,18 @@ import { h, keyedList, whenChanged } from "../../lib/dom.js";
 import { field } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 
-const EVERYTHING = { parts: ["*"], own: false, others: true };
+const EVERYTHING = { parts: ["*"], own: null, others: true };
 
 export function reactions(name, feature, page) {
   const saved = savedControls();
   const write = (choice) => send("set_reactions", { name, feature, reacts_to: choice });
-  const list = saved.add((choice) => choice, write, (change) => checklist(feature, page, change));
+  // The status shows what the profile makes of an open choice, which ticking a part must leave open.
+  const isOwnOpen = () => {
+    const device = page.status.settings.devices[name];
+    const reach = (feature ? device?.features[feature] : device)?.reacts_to;
+    return Boolean(reach) && reach.own === undefined;
+  };
+  const list = saved.add((choice) => choice, write, (change) => checklist(feature, page, change, isOwnOpen));
   const showParts = whenChanged(list.redraw);
   const update = (choice) => {
     saved.update(choice);
@@ -23,11 +29,12 @@ export function reactions(name, feature, page) {
   return Object.assign(field(t("devices.reacts_to"), list), { update });
 }
 
-function checklist(feature, page, onChange) {
+function checklist(feature, page, onChange, isOwnOpen) {
   let choice = null;
+  let ownChosen = false;
   const change = (next) => {
     element.set(next);
-    return onChange(next);
+    return onChange(next && !ownChosen && isOwnOpen() ? { ...next, own: null } : next);
   };
   const tick = (path, on) => {
     // "Every part" and single parts exclude each other.
@@ -41,7 +48,10 @@ function checklist(feature, page, onChange) {
     const box = chip(partLabel(path), false, (on) => tick(path, on));
     return Object.assign(box, { update: () => box.set(Boolean(choice?.parts.includes(path))) });
   });
-  const whose = ["others", "own"].map((key) => [key, chip(t(`devices.${key}`), false, (on) => change({ ...choice, [key]: on }))]);
+  const whose = ["others", "own"].map((key) => [key, chip(t(`devices.${key}`), false, (on) => {
+    ownChosen = true;
+    return change({ ...choice, [key]: on });
+  })]);
   const details = h(".choices",
     h("span.help", t("devices.parts")), parts,
     h("span.help", t("devices.whose")), h(".row", whose.map(([, box]) => box)),

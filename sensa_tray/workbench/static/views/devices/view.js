@@ -7,6 +7,7 @@ import { fill, h, keyedList, whenChanged } from "../../lib/dom.js";
 import { card, heading, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { deviceCard } from "./device.js";
+import { matchOffers } from "./matching.js";
 import { pairingPanel } from "./pairing.js";
 
 export async function mount(root, page) {
@@ -14,6 +15,8 @@ export async function mount(root, page) {
   const [list, problems] = [h(".stack"), h(".stack")];
   const showDevices = keyedList(list, (device) => device.name, (device) => deviceCard(device, page, described));
   const showProblems = whenChanged((texts) => fill(problems, texts.map((text) => notice(text, "warn"))));
+  const offers = h(".stack");
+  const showOffers = whenChanged(([names, devices]) => fill(offers, matchOffers(names, devices)));
   const pairing = pairingPanel(page);
   const adding = card({ title: t("devices.add"), lead: t("devices.add_lead") }, pairing);
   const add = () => {
@@ -24,10 +27,11 @@ export async function mount(root, page) {
   adding.hidden = page.status.devices.length > 0 && !page.query.has("add");
   root.append(
     heading(t("shell.nav.devices"), t("devices.lead"), connect, release, button(t("devices.add"), add, { icon: "plus", look: "primary" })),
-    problems, adding, list);
-  page.onStatus(({ devices, pairing: { problems: texts } }) => {
+    problems, offers, adding, list);
+  page.onStatus(({ devices, pairing: { problems: texts, unmatched } }) => {
     showDevices(devices);
     showProblems(texts);
+    showOffers([unmatched, devices.map(({ name, is_server }) => ({ name, is_server }))]);
     release.hidden = !devices.some((device) => device.connected);
     connect.hidden = !devices.some((device) => device.enabled && !device.connected);
   });

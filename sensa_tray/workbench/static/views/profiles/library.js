@@ -7,6 +7,7 @@ import { askName, dialog, toast } from "../../lib/feedback.js";
 import { asBase64, download, pickFiles } from "../../lib/files.js";
 import { badge, card, heading, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
+import { matchOffers } from "../devices/matching.js";
 import { drafts } from "./draft.js";
 import { editProfile } from "./links.js";
 
@@ -23,7 +24,7 @@ export async function mountLibrary(root, page) {
   const refresh = async () => showList((await send("list_profiles")).sort((a, b) => rank(a) - rank(b)));
   root.append(
     heading(t("shell.nav.profiles"), t("profiles.lead"),
-      button(t("profiles.import"), () => upload().then(refresh), { icon: "upload" }),
+      button(t("profiles.import"), () => upload(page).then(refresh), { icon: "upload" }),
       button(t("profiles.new"), () => create(""), { icon: "plus", look: "primary" })),
     list);
   await refresh();
@@ -79,7 +80,7 @@ async function exportFile(name) {
   download(`${name}.toml`, (await send("open_profile", { name })).text);
 }
 
-async function upload() {
+async function upload(page) {
   const files = await pickFiles(".toml,.json,.txt", MAX_UPLOAD_BYTES);
   if (!files.length) return;
   const history = files.find((each) => /^backendData.*\.json$/i.test(each.name));
@@ -90,6 +91,7 @@ async function upload() {
     ? await send("import_upload", { ...fields, history: await asBase64(history) })
     : await send("upload_profile", fields);
   const title = t("profiles.imported", { name: profile });
-  if (!done.length && !skipped.length) toast(title);
-  else dialog({ title, body: [done.map((text) => notice(text, "good")), skipped.map((text) => notice(text, "warn"))] });
+  const offers = matchOffers(await send("list_unmatched", { profile }), page.status.devices, profile);
+  if (!done.length && !skipped.length && !offers.length) toast(title);
+  else dialog({ title, body: [done.map((text) => notice(text, "good")), skipped.map((text) => notice(text, "warn")), offers] });
 }
