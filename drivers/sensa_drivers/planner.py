@@ -1,7 +1,7 @@
 """What to write to one device, and when. Pure: the time is an argument.
 
 Values replace each other and nothing queues. Whoever feeds a device holds a lease, which each
-call renews; when it runs out, the device stops.
+call renews; when it runs out, the device stops. Levels at zero need none.
 """
 
 import math
@@ -66,7 +66,8 @@ class Planner:
         """Take the newest values. A feature that is left out has none."""
         self._expire(now_s)
         before, self._values = self._values, self._known(values)
-        self._lease_end_s = now_s + LEASE_S if self._values else math.inf
+        is_active = any(value or name in self._positions for name, value in self._values.items())
+        self._lease_end_s = now_s + LEASE_S if is_active else math.inf
         self.lease_expired = False
         self._follow(before, self._values, now_s)
 

@@ -1,5 +1,6 @@
 """The one interface between the faces and the running program."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from sensa_tray.control.commands import Command, Result
@@ -19,3 +20,6 @@ class Controller(Protocol):
 
     def moment_s(self) -> float:
         """For `Command.asked_at`: the earliest time at which what is arriving now may have been asked for."""
+
+    def when_stirred(self, wake: Callable[[], None]) -> None:
+        """Call `wake`, which must not block, as soon as a snapshot would no longer be `quiet`."""

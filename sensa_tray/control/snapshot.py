@@ -45,6 +45,8 @@ class Snapshot(Struct, kw_only=True):
     stop_id: float = 0.0
     paused: list[str] = field(default_factory=list)
     hearing: bool = False
+    # Nothing has run or happened for some seconds. See `Controller.when_stirred`.
+    quiet: bool = False
     intensity: float = 1.0
     spatial_active: bool = False
     # Whether the profile has mappings that need activation, and allows them.

@@ -29,7 +29,7 @@ NO_DISPLAY = say("desktop.no_display")
 # A pause between two touches should not change the system's timer twice.
 LINGER_S = 5.0
 # Waking up is most of what an idle program costs.
-BUSY_REFRESH_S, IDLE_REFRESH_S = 0.2, 0.5
+BUSY_REFRESH_S, IDLE_REFRESH_S, QUIET_REFRESH_S = 0.2, 0.5, 3.0
 
 
 def run(controller: Controller, done: threading.Event, *, headless: bool) -> None:
@@ -46,6 +46,7 @@ class Session:
         self._controller = controller
         # Not an Event: a signal handler that sets one deadlocks if it interrupts a wait for the same one.
         self._wakes: queue.SimpleQueue[None] = queue.SimpleQueue()
+        controller.when_stirred(lambda: self._wakes.put(None))
         self._actions = Actions(controller, lambda: self._wakes.put(None), self._tell)
         self._notices = NoticePresenter(self._play, self._notify, self._show)
         self._reported: dict[str, str] = {}
@@ -97,6 +98,8 @@ class Session:
             self._face.update(snapshot, now_s)
             self._report("tray", self._face.problem)
         self._notices.update(snapshot, now_s)
+        if snapshot.quiet and not self._live:
+            return QUIET_REFRESH_S
         return BUSY_REFRESH_S if snapshot.hearing or self._live else IDLE_REFRESH_S
 
     def _report(self, topic: Literal["hotkey", "tray"], text: str) -> None:
@@ -131,7 +134,10 @@ class Session:
 
 
 def _has_output(snapshot: Snapshot) -> bool:
-    values = (*snapshot.channels.values(), *(mapping.value for mapping in snapshot.mappings))
-    return any(value is not None for value in values) or any(
-        device.testing for device in DEVICE_STATUSES.of(snapshot)
+    values = (
+        ()
+        if snapshot.quiet
+        else (*snapshot.channels.values(), *(mapping.value for mapping in snapshot.mappings))
     )
+    has_value = not snapshot.quiet and any(value is not None for value in values)
+    return has_value or any(device.testing for device in DEVICE_STATUSES.of(snapshot))

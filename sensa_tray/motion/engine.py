@@ -40,7 +40,9 @@ class Engine:
 
     @property
     def driving(self) -> bool:
-        return bool(self.wiring.channels.live)
+        """Whether devices need their lease renewed, which levels at zero do not."""
+        channels = self.wiring.channels
+        return any(channels.values[route] or route[1] not in LEVEL_CHANNELS for route in channels.live)
 
     def next_deadline_s(self) -> float:
         """When a step is needed even if no event comes."""

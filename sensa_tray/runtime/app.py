@@ -1,10 +1,13 @@
 """The running program, as its faces see it."""
 
+import contextlib
 import itertools
 import logging
+import queue
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,6 +26,7 @@ from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.messages import catalogue, say
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.events import SetIntensity
+from sensa_tray.runtime.activity import Activity
 from sensa_tray.runtime.engine_access import EngineView
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.runtime.engine_status import report_engine
@@ -33,7 +37,7 @@ from sensa_tray.runtime.service import Context
 
 log = logging.getLogger(__name__)
 
-TICK_S = 0.25
+TICK_S, QUIET_TICK_S = 0.25, 1.0
 # Windows allows about two seconds before it suspends.
 _STOP_WAIT_S = 1.5
 
@@ -47,6 +51,9 @@ class Runtime:
         self.parting_problem = ""
         self._notices: deque[Notice] = deque(maxlen=20)
         self._notice_numbers = itertools.count(1)
+        self._activity = Activity()
+        self._wakes: queue.SimpleQueue[None] = queue.SimpleQueue()
+        self._activity.when_stirred(lambda: self._wakes.put(None))
         self._face_problems: dict[str, str] = {}
         self._no_display = threading.Event()
         settings = SettingsFile(home.settings, settings_type(services))
@@ -56,7 +63,7 @@ class Runtime:
         self._loop = EngineLoop(
             Engine(profile.current.plan), lambda reason: self._stop_outputs(reason, 0), self.fail
         )
-        self._safety = safety = Safety(home, self._loop, self._notify)
+        self._safety = safety = Safety(home, self._loop, self._notify, self._activity)
         self.context = Context(
             home=home,
             options=options,
@@ -65,6 +72,7 @@ class Runtime:
             latch=safety.latch,
             engine=self._loop,
             view=EngineView(self._loop),
+            activity=self._activity,
             controller=self,
             notify=self._notify,
         )
@@ -103,6 +111,8 @@ class Runtime:
         self._hold_unless_settings_are_known()
         for service in self._services:
             service.start()
+        # Last, so that the devices are written first.
+        self._loop.add_output(lambda values: self._activity.stir())
         self._loop.start()
         self._housekeeper.start()
         self._loop.settle()
@@ -111,6 +121,7 @@ class Runtime:
         """Devices stop first: closing the faces takes a while, and takes the stop key with it."""
         self._safety.end()
         self.done.set()
+        self._wakes.put(None)
 
     def close(self) -> None:
         self.quit()
@@ -138,6 +149,7 @@ class Runtime:
                 self._safety.wait_out_stall()
                 self._safety.admit(command)
             result: Result = handler(command)
+            self._activity.stir()
             if command.lane != "stop":
                 self._follow_settings()
         except SensaError:
@@ -146,6 +158,9 @@ class Runtime:
             self.fail()
             raise SensaError(say("runtime.internal_error", folder=self.context.home.logs)) from error
         return result
+
+    def when_stirred(self, wake: Callable[[], None]) -> None:
+        self._activity.when_stirred(wake)
 
     def moment_s(self) -> float:
         return self._safety.moment_s()
@@ -156,6 +171,7 @@ class Runtime:
             version=__version__,
             notices=list(self._notices),
             no_display=self._no_display.is_set(),
+            quiet=self._activity.is_quiet,
             profile=profile.name,
             spatial_used=profile.plan.allow_spatial and bool(profile.plan.spatial_mappings),
             settings=replace(settings, **{key.name: key.shown(key.of(settings)) for key in settings.keys}),
@@ -177,7 +193,11 @@ class Runtime:
         log.error("Unhandled error in %s", threading.current_thread().name, exc_info=error or True)
 
     def _keep_house(self) -> None:
-        while not self.done.wait(TICK_S):
+        while True:
+            with contextlib.suppress(queue.Empty):
+                self._wakes.get(timeout=QUIET_TICK_S if self._activity.is_quiet else TICK_S)
+            if self.done.is_set():
+                return
             try:
                 for service in self._services:
                     service.tick(time.perf_counter())
@@ -192,6 +212,7 @@ class Runtime:
         with self._settings_lock:
             if (now := (settings.current, settings.loaded)) != self._settings_seen:
                 self._settings_seen = now
+                self._activity.stir()
                 self._hold_unless_settings_are_known()
                 for service in self._services:
                     service.settings_changed()
@@ -235,3 +256,4 @@ class Runtime:
     def _notify(self, kind: NoticeKind, text: str) -> None:
         # No lock, because a stop gives a notice.
         self._notices.append(Notice(next(self._notice_numbers), kind, text))
+        self._activity.stir()

@@ -21,6 +21,7 @@ from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.errors import SensaError
 from sensa_tray.messages import code_of, say
 from sensa_tray.motion.events import Halt, Pause, Release, SetActivation
+from sensa_tray.runtime.activity import Activity
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.runtime.stop_keeper import StopKeeper
 from sensa_tray.signals.events import Lost
@@ -45,11 +46,12 @@ class Safety:
         home: Home,
         loop: EngineLoop,
         notify: Callable[[NoticeKind, str], None],
+        activity: Activity,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         self.latch = Latch()
         self._loop, self._notify, self._clock = loop, notify, clock
-        self._keeper = StopKeeper(home, self.latch, self._stop_as_of, clock)
+        self._keeper = StopKeeper(home, self.latch, self._stop_as_of, activity, clock)
         self._followed = self.latch.newest
         self._stopped_s = self._deactivated_s = self._paused_s = 0.0
         self._revocations = 0

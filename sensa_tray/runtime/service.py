@@ -15,6 +15,7 @@ from sensa_tray.control.checks import Check
 from sensa_tray.control.commands import Command
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
+from sensa_tray.runtime.activity import Activity
 from sensa_tray.runtime.engine_access import EnginePort, EngineView
 from sensa_tray.runtime.options import Options
 
@@ -33,6 +34,8 @@ class Context:
     latch: Latch
     engine: EnginePort
     view: EngineView
+    # A service that needs its next `tick` soon, for a reason that drives no output, stirs it.
+    activity: Activity
     controller: Controller
     notify: Callable[[NoticeKind, str], None]
 
@@ -69,7 +72,7 @@ class Service:
         """Runs before the engine's first step. Raise BadInputError for a bad option."""
 
     def tick(self, now_s: float) -> None:
-        """Four times a second, on the housekeeping thread."""
+        """On the housekeeping thread: four times a second, or once while all is quiet."""
 
     def settings_changed(self) -> None:
         """After a command or an outside edit changed them."""

@@ -11,10 +11,11 @@ from sensa_drivers import Latch
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
 from sensa_tray.messages import say
+from sensa_tray.runtime.activity import Activity
 
 log = logging.getLogger(__name__)
 
-LOOK_S = 0.25
+LOOK_S, QUIET_LOOK_S = 0.25, 2.0
 
 
 class StopKeeper:
@@ -23,6 +24,7 @@ class StopKeeper:
         home: Home,
         latch: Latch,
         found: Callable[[str, float], None],
+        activity: Activity,
         clock: Callable[[], float] = time.perf_counter,
     ) -> None:
         """`found` is given the reason and the time of a stop that another process saved."""
@@ -35,6 +37,8 @@ class StopKeeper:
         self._lock = threading.Lock()
         self._requests: queue.SimpleQueue[threading.Event | None] = queue.SimpleQueue()
         self._running = False
+        self._activity = activity
+        activity.when_stirred(lambda: self._requests.put(None))
 
     def start(self) -> None:
         self._saved.prepare()
@@ -79,7 +83,7 @@ class StopKeeper:
             while self._running:
                 request = None
                 with contextlib.suppress(queue.Empty):
-                    request = self._requests.get(timeout=LOOK_S)
+                    request = self._requests.get(timeout=QUIET_LOOK_S if self._activity.is_quiet else LOOK_S)
                 with self._lock:
                     if self._running:
                         self._look()

@@ -17,6 +17,9 @@ class FakeController:
     def snapshot(self):
         return self.current
 
+    def when_stirred(self, wake):
+        self.stir = wake
+
     def moment_s(self):
         return self.now_s
 

@@ -13,6 +13,7 @@ from sensa_tray.errors import SensaError
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.plan import Plan
 from sensa_tray.runtime import safety as rules
+from sensa_tray.runtime.activity import Activity
 from sensa_tray.runtime.engine_loop import EngineLoop
 from tests.rigs.waiting import wait_for
 
@@ -35,7 +36,7 @@ def loop():
 @pytest.fixture
 def safety(loop, clock, monkeypatch):
     monkeypatch.setattr(rules.Safety, "_start_watching", lambda self: None)
-    safety = rules.Safety(Home(), loop, lambda *notice: None, lambda: clock.now_s)
+    safety = rules.Safety(Home(), loop, lambda *notice: None, Activity(), lambda: clock.now_s)
     safety.start(activate=False)
     yield safety
     safety.close()

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +18,8 @@ from sensa_drivers.retry import Backoff
 
 # Asking for the list of devices shows that the server is alive, and mends any missed event.
 REFRESH_GAP_S = 1.0
+# While nothing is sent or looked for.
+IDLE_GAP_S = 4.0
 NOT_SCANNING = say("drivers.intiface.no_scan_while_stopped")
 
 
@@ -172,7 +175,8 @@ class Server:
                 scanning = wanted
                 await session.set_scanning(wanted)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._nudged.wait(), REFRESH_GAP_S)
+                gap_s = REFRESH_GAP_S if scanning or self.latch.is_closed else IDLE_GAP_S
+                await asyncio.wait_for(self._nudged.wait(), gap_s)
 
     def _show_session(self, session: Session) -> None:
         self._show(View(session, {toy.identity: toy for toy in session.toys.values()}))
@@ -186,7 +190,8 @@ class Server:
 
 async def _watch(session: Session, backoff: Backoff) -> None:
     while True:
-        await asyncio.sleep(REFRESH_GAP_S)
+        is_idle = time.perf_counter() - session.used_s > 2 * IDLE_GAP_S and bool(session.toys)
+        await asyncio.sleep(IDLE_GAP_S if is_idle else REFRESH_GAP_S)
         await session.refresh_toys()
         backoff.reset()
 

@@ -8,6 +8,7 @@ timeout. A session that has failed is never used again.
 import asyncio
 import contextlib
 import logging
+import time
 import warnings
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Annotated, Any, TypeVar
@@ -95,6 +96,7 @@ class Session:
         self.url = url
         self.toys: Mapping[int, Toy] = {}
         self.ping_gap_s: float | None = None
+        self.used_s = time.perf_counter()
         self.scan_finished = False
         self.failure: asyncio.Future[DeviceError] = asyncio.get_running_loop().create_future()
         self._on_toys = on_toys
@@ -160,6 +162,7 @@ class Session:
         return reply.data[0] if reply and reply.data else None
 
     async def command(self, toy: Toy, levels: Mapping[str, int], moves: Mapping[str, Move]) -> None:
+        self.used_s = time.perf_counter()
         index = toy.record.device_index
         if self.toys.get(index) is not toy:
             raise toy_gone()

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 _REMEMBERED_S = 60.0
 # How long silence is no cause for a complaint: from a game that answers, and from one that may be starting.
 _ANSWERING_GRACE_S, _STARTING_GRACE_S = 30.0, 120.0
-_POLLS_PER_TIMEOUT = 4
+_POLLS_PER_TIMEOUT, _QUIET_POLLS_PER_TIMEOUT = 4, 2
 _LONGEST_POLL_S = 1.0
 
 OnTree = Callable[[Tree, float, list[Event], float], None]
@@ -90,7 +90,8 @@ class GameLink:
         if self._querier is None and (self._given or self.ports.discovers):
             self._start_asking()
         if self._querier:
-            self._querier.poll_s = min(timeout_s / _POLLS_PER_TIMEOUT, _LONGEST_POLL_S)
+            polls = _QUIET_POLLS_PER_TIMEOUT if self._context.activity.is_quiet else _POLLS_PER_TIMEOUT
+            self._querier.poll_s = min(timeout_s / polls, _LONGEST_POLL_S)
 
     def on_engine_thread(self, job: Job) -> None:
         """What it adds is in order with the datagrams, and is looked over like them."""

@@ -144,6 +144,7 @@ class _Session:
             controls.rules.check_hands(now_s)
             link.receiver.due_s = controls.rules.hands_due_s
         if link.decoder.noticed:
+            self._context.activity.stir()
             noticed, link.decoder.noticed = link.decoder.noticed, []
             for event in noticed:
                 self._take_notice(event, now_s)
@@ -155,6 +156,7 @@ class _Session:
 
     def _meet_game(self, events: list[Event], now_s: float) -> None:
         link = self.link
+        self._context.activity.stir()
         self._sender, self._launch = link.senders.game, link.presence.launch
         link.presence.follow_sender(now_s, events)
         link.read_tree_if_due(now_s)
