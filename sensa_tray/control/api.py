@@ -20,6 +20,7 @@ MAX_REQUEST_BYTES = 2_000_000
 # Files that are the same for everyone and hold no data, so they need no token.
 STATIC_PREFIX = "/static/"
 _WORDED_FIELDS = ("summary", "stop_reason", "paused", "reasons", "problems", "notices")
+_TURNS_TO_TAKE_A_REQUEST = 12
 _WORKERS = {"stop": 64, "start": 8, "status": 4, "other": 8}
 
 
@@ -27,6 +28,7 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
     hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
     # The event loop only hands work over, so that a stop waits for no snapshot, file or other command.
     pools = {lane: ThreadPoolExecutor(workers, lane) for lane, workers in _WORKERS.items()}
+    caught_up_s = 0.0
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -55,11 +57,19 @@ def make_app(controller: Controller, port: int, token: str) -> web.Application:
         return _json(request, {**msgspec.structs.asdict(snapshot), "messages": codes})
 
     async def command(request: web.Request) -> web.Response:
-        asked_s, arrived_s = controller.moment_s(), time.perf_counter()
+        nonlocal caught_up_s
+        asked_s, arrived_s = max(controller.moment_s(), caught_up_s), time.perf_counter()
         decoded = decode_command(await request.read()).asked_at(asked_s)
         if isinstance(decoded, Start) and decoded.seen is not None:
             decoded.seen = min(decoded.seen, arrived_s)
         result = await asyncio.wrap_future(pools[decoded.lane].submit(controller.send, decoded))
+        if decoded.lane == "stop":
+            # Whatever was already waiting is taken in first. So a request that follows this reply is known
+            # to be later than the stop, even just after a stall.
+            done_s = time.perf_counter()
+            for _ in range(_TURNS_TO_TAKE_A_REQUEST):
+                await asyncio.sleep(0)
+            caught_up_s = max(caught_up_s, done_s)
         return _json(request, {"result": result})
 
     async def end_workers(app: web.Application) -> None:

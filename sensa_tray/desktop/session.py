@@ -134,10 +134,6 @@ class Session:
 
 
 def _has_output(snapshot: Snapshot) -> bool:
-    values = (
-        ()
-        if snapshot.quiet
-        else (*snapshot.channels.values(), *(mapping.value for mapping in snapshot.mappings))
-    )
+    values = (*snapshot.channels.values(), *(mapping.value for mapping in snapshot.mappings))
     has_value = not snapshot.quiet and any(value is not None for value in values)
     return has_value or any(device.testing for device in DEVICE_STATUSES.of(snapshot))

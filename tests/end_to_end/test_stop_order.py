@@ -183,3 +183,13 @@ def test_pause_and_intensity(home, board):
         assert status["paused"] and not status["stopped"] and status["intensity"] == 0.5
         app.send("resume")
         wait_for(board.level, "the motor to run again")
+
+
+def test_a_resume_that_follows_its_stop_is_taken_just_after_a_freeze(home):
+    with App(home) as app:
+        app.process.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        app.process.send_signal(signal.SIGCONT)
+        app.send("stop")
+        app.send("resume")
+        assert not app.status()["stopped"]
