@@ -23,6 +23,7 @@ _COMMANDS = {
     "devices": "devices",
     "settings": "settings",
     "calibrate": "calibrate",
+    "centre": "centre",
     "params": "params",
     "doctor": "doctor",
     "replay": "replay",

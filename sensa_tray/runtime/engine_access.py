@@ -9,6 +9,7 @@ from sensa_tray.motion.channels import Route
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.permit import Permit
 from sensa_tray.signals.events import Event
+from sensa_tray.signals.node import Signal
 from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.signals.store import Entry, Source
 
@@ -97,6 +98,10 @@ class EngineView:
 
     def channels(self) -> Mapping[Route, float | None]:
         return self._loop.engine.wiring.channels.values.copy()
+
+    def signal(self, name: str) -> Signal | None:
+        """The live node, which only the engine may change."""
+        return self._loop.engine.wiring.signals.get(name)
 
     def mapping(self, position: int) -> MappingReading | None:
         wiring = self._loop.engine.wiring

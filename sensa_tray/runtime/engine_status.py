@@ -28,7 +28,9 @@ def report_engine(loop: EngineLoop, snapshot: Snapshot) -> list[Check]:
         snapshot.mappings.append(
             MappingStatus(spec.signal, spec.channel, spec.device, number, mapping.value, mapping.reason)
         )
-    checks = [check for node in engine.graph.nodes for check in fault("signal", node.problem)]
+    # A signal that is built again for a device's own parts can have the same problem.
+    problems = dict.fromkeys(node.problem for node in engine.graph.nodes)
+    checks = [check for problem in problems for check in fault("signal", problem)]
     if time.perf_counter() - loop.stepped_s > _HUNG_AFTER_S:
         checks += fault("engine", say("runtime.engine_stalled"))
         _blank_channels(snapshot, say("runtime.because_stalled"))

@@ -89,6 +89,11 @@ class Contest(Generic[Key]):
             return None, say("signals.stuck", seconds=f"{self._max_hold_s:g}")
         return None, STALE if self._stale else UNHEARD
 
+    @property
+    def winner(self) -> Key | None:
+        """As of the last result that had a value."""
+        return self._winner
+
     def unheard_rest(self, source: Source, now_s: float) -> Reading:
         """The result for a contact that is known to be there, though nothing has entered."""
         self._crown(None, _Entrant(0.0, now_s, source.name, NEVER))

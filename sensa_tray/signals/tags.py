@@ -12,6 +12,7 @@ PROXIMITY_RATE = ":ProximityRate"
 BASIS = ":Basis"
 SCALE = ":Scale"
 ANGLE = ":Angle"
+SHARE = ":NormalizedDepth"
 
 # The source of every shader sample, whoever sent it. It may be combined with the game.
 TILES_SOURCE = "tiles"
@@ -24,6 +25,7 @@ _QUANTITY_WORDS = {
     BASIS: say("signals.unit.direction"),
     SCALE: say("signals.unit.scale"),
     ANGLE: say("signals.unit.angle"),
+    SHARE: say("signals.unit.share"),
     ":Acceleration": say("signals.unit.acceleration"),
     ":AngularVelocity": say("signals.unit.angular_velocity"),
 }

@@ -12,7 +12,9 @@ class Vector(Signal):
         """`tags` has each component's name and tag, in order."""
         self.components = tuple(tags)
         self.values: tuple[float, ...] = ()
-        self._parts = {name: Part(self, index, tag) for index, (name, tag) in enumerate(tags.items())}
+        self._parts: dict[str, Signal] = {
+            name: Part(self, index, tag) for index, (name, tag) in enumerate(tags.items())
+        }
 
     def part(self, component: str) -> Signal:
         return self._parts[component]

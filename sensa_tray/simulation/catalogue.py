@@ -6,6 +6,8 @@ from sensa_tray.simulation.scene import Scene
 
 SCENES = {
     "contacts": "contacts:ContactsScene",
+    "partner": "spatial:PartnerScene",
+    "hands": "spatial:HandsScene",
     "four-anchor": "spatial:FourAnchorScene",
     "contact-position": "spatial:ContactPositionScene",
     "contact-speed": "spatial:ContactSpeedScene",
@@ -13,6 +15,9 @@ SCENES = {
     "raycast": "spatial:RaycastScene",
     "physbone": "spatial:PhysBoneScene",
     "six-axis": "spatial:SixAxisScene",
+    "point": "spatial:PointScene",
+    "handle": "spatial:HandleScene",
+    "paired-pose": "spatial:PairedPoseScene",
     "shader": "tiles:ShaderScene",
     "posy": "posy:PosyScene",
 }

@@ -18,6 +18,8 @@ Parameters = dict[str, Value]
 SAMPLE_GAP_S = 0.05
 ORIGIN: Triple = (0.0, 0.0, 0.0)
 MARKER_SPACING = 0.2
+# The radius of an SPS3 plug's depth receiver, in lengths of the plug.
+SPS3_PLUG_REACH = 1.6
 # The game reports a smaller separation or proximity speed as 0.
 _SMALLEST_REPORT = 0.001
 
@@ -104,6 +106,19 @@ def native_contact(
         f"{name}_SenderVelocityMagnitude": length(velocity_m_s),
         f"{name}_ProximitySpeed": _reported(approach),
         f"{name}_PointSeparation": _reported(distance_m) if nearness else -1.0,
+    }
+
+
+def sps3_plug(prefix: str, length_m: float, socket_m: Triple, party: str = "Others") -> Parameters:
+    """`prefix` is like OGB/Plug/Name. The socket's entrance is given from the plug's root."""
+    name = f"{prefix}/Depth{party}"
+    nearness = proximity(length(socket_m), SPS3_PLUG_REACH * length_m)
+    return {
+        f"{prefix}/LengthMult1": 0.01,
+        f"{prefix}/LengthMult2": 100 * length_m,
+        name: nearness,
+        **_axes(f"{name}_SenderLocalPosition", socket_m if nearness else ORIGIN),
+        f"{name}_PointSeparation": _reported(length(socket_m)) if nearness else -1.0,
     }
 
 

@@ -3,7 +3,7 @@
 import math
 
 from sensa_tray.signals.geometry import Triple
-from sensa_tray.simulation import geometry
+from sensa_tray.simulation import geometry, references
 from sensa_tray.simulation.geometry import Parameters, Pose
 from sensa_tray.simulation.scene import Scene
 
@@ -103,3 +103,53 @@ class SixAxisScene(Scene):
         return geometry.marker_frame("Sensa/SPS/Reference", reference, sample) | geometry.marker_frame(
             "Sensa/SPS/Target", target, sample
         )
+
+
+class PartnerScene(Scene):
+    profile = "partner"
+
+    def values_at(self, t_s: float) -> Parameters:
+        leaning = Pose().moved(roll=20 * _wave(t_s, 3.5), pitch=20 * _wave(t_s, 4.5))
+        socket_m = leaning.moved(depth=_stroke_m(t_s)).position
+        return geometry.sps3_plug("OGB/Plug/Demo", _TRAVEL_M, socket_m)
+
+
+class HandsScene(Scene):
+    profile = "hands"
+
+    def values_at(self, t_s: float) -> Parameters:
+        name, held = "OGB/Plug/Demo/TouchOthers", _is_touching(t_s)
+        return {
+            name: 1 - _stroke_m(t_s) / _TRAVEL_M if held else 0.0,
+            f"{name}_SenderVelocityMagnitude": abs(_stroke_velocity(t_s)[2]) if held else 0.0,
+        }
+
+
+class PointScene(Scene):
+    profile = "point"
+
+    def values_at(self, t_s: float) -> Parameters:
+        return references.point("Sensa/Point/v1/Tip/Self", (0.02 * _wave(t_s, 4.0), 0.0, _stroke_m(t_s)))
+
+
+class HandleScene(Scene):
+    profile = "handle"
+
+    def values_at(self, t_s: float) -> Parameters:
+        grip = (0.0, 0.02 * _wave(t_s, 4.0), _stroke_m(t_s))
+        return references.handle("Sensa/Handle/v1/Grip/Self", grip if _is_touching(t_s) else None)
+
+
+class PairedPoseScene(Scene):
+    profile = "paired-pose"
+
+    def values_at(self, t_s: float) -> Parameters:
+        at_opening = Pose().moved(
+            sway=0.025 * _wave(t_s, 4.0),
+            surge=0.025 * _wave(t_s, 5.0),
+            twist=90 * _wave(t_s, 6.0),
+            roll=25 * _wave(t_s, 3.5),
+            pitch=25 * _wave(t_s, 4.5),
+        )
+        markers = references.plug_markers(at_opening.moved(depth=_stroke_m(t_s)), _TRAVEL_M)
+        return references.paired_pose("Sensa/Pose/v1/Pair/Others", markers, radius=0.0013)

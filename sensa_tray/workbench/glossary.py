@@ -36,6 +36,9 @@ FAMILIES: dict[str, dict[str, Known]] = {
         "plug_length": Known("OGB/Plug/<id>/LengthMult2", "centimetres", "> 0"),
         "plug_touch": Known(f"OGB/Plug/<id>/Touch{_WHO}"),
         "plug_frot": Known("OGB/Plug/<id>/FrotOthers"),
+        "position": Known(
+            f"OGB/{{Socket,Plug}}/<id>/Depth{_WHO}_SenderLocalPosition{{X,Y,Z}}", "metres", "any"
+        ),
         "zone": Known(f"OGB/Touch/<id>/{_WHO}"),
         "enabled": _switch("OGB/Enabled"),
         "disabled": _switch("OGB/HapticsDisabled"),
@@ -83,11 +86,16 @@ FAMILIES: dict[str, dict[str, Known]] = {
         "valid": _switch(_SHADER + "Valid"),
         "pattern": Known("Sensa/Diagnostics/Shader/0/{Frame,X,Y,Z,Valid}", "none", "X, Y, Z: -1 to 1"),
     },
+    "reference": {
+        "point": Known("Sensa/{Point,Handle}/v1/<id>/Self/Root/A{0,1,2,3}"),
+        "grabbed": _switch("Sensa/Handle/v1/<id>/Self/Handle_IsGrabbed"),
+        "stretch": Known("Sensa/Handle/v1/<id>/Self/Handle_Stretch"),
+        "pose": Known(f"Sensa/Pose/v1/<id>/{_WHO}/{{Root,Tip,Side}}/A{{0,1,2,3,4,5,6,7}}"),
+    },
     "menu": {
         "tile": Known("Sensa/Select/ShaderCapture_<id>", "code", "0, 1"),
         "target": Known("Sensa/Select/<id>", "code", "0 to 255"),
         "internal": Known("Sensa/Internal/<name>", "none", "any"),
-        "experiment": Known("Sensa/{Point,Handle,Pose}/v1/<name>", "none", "any"),
     },
     "game": {
         "height": Known("EyeHeightAsMeters", "metres", "> 0"),

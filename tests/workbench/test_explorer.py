@@ -51,7 +51,7 @@ def drag(page, start, end):
 def test_every_scene_gives_a_value_in_chinese(browser, app):
     with workbench(browser, app, "explorer", locale="zh-CN", theme="light", size=(1000, 700)) as page:
         scenes = page.locator(".picker button")
-        expect(scenes).to_have_count(12)
+        expect(scenes).to_have_count(16)
         for index in range(len(EXHIBITS)):
             scenes.nth(index).click()
             expect(page.locator(".usable .badge")).to_have_text("有效")

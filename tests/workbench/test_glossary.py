@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from sensa_tray.simulation.catalogue import make_scene
 from sensa_tray.workbench import glossary, texts
 from tests.rigs import needs, trackers
 
@@ -30,6 +31,9 @@ def test_every_field_of_every_tracker_is_explained_by_its_own_family():
         "anchors": trackers.anchors(0.1),
         "direct": trackers.contact(0.1),
         "shader": trackers.tile(0.1),
+        "reference": [
+            name for scene in ("point", "handle", "paired-pose") for name in make_scene(scene).values_at(0)
+        ],
     }
     for family, sample in samples.items():
         assert {str(entry_for(name)).partition(".")[0] for name in sample} == {family}

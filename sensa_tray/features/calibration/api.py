@@ -45,6 +45,32 @@ class SaveCalibration(Command[tuple[float, float]]):
     signal: str = ""
 
 
+class MountStatus(Struct, frozen=True):
+    rotation_deg: float
+    # The roll and pitch that count as straight.
+    centre_deg: tuple[float, float]
+
+
+class ShowMount(Command[MountStatus | None]):
+    """None if the profile in use has no `partner` signal."""
+
+
+class CentrePartner(Command[MountStatus]):
+    """Saves the partner's present direction as straight, in the profile in use. Activation is kept."""
+
+    countdown_s: Annotated[int, Meta(ge=0, le=LONGEST_COUNTDOWN_S)] = 0
+
+
+class ResetCentre(Command[MountStatus]):
+    """Goes back to the avatar's own straight."""
+
+
+class TurnMount(Command[MountStatus]):
+    """Saves how far the sideways axes are turned about the stroke."""
+
+    rotation_deg: Annotated[float, Meta(ge=-360, le=360)]
+
+
 def ends_of(first: Measured, second: Measured) -> tuple[float, float]:
     """The readings at two places that were each held still."""
     if first.low <= second.high and second.low <= first.high:

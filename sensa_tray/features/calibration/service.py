@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from sensa_tray.control.commands import Activate
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.calibration.api import SMALLEST_RANGE, Measured, MeasureMapping, SaveCalibration
+from sensa_tray.features.calibration.countdown import count_down
+from sensa_tray.features.calibration.mount import MountEditor
 from sensa_tray.features.calibration.settings import SPATIAL
 from sensa_tray.features.vrchat.api import WriteParameter
 from sensa_tray.messages import say
@@ -31,7 +33,8 @@ class CalibrationService(Service):
         self._closed = threading.Event()
 
     def handlers(self) -> Handlers:
-        return {MeasureMapping: self._measure, SaveCalibration: self._save}
+        mount = MountEditor(self.context, self._closed)
+        return {MeasureMapping: self._measure, SaveCalibration: self._save, **mount.handlers()}
 
     def start(self) -> None:
         self.settings_changed()
@@ -82,11 +85,7 @@ class CalibrationService(Service):
     def _measure(self, command: MeasureMapping) -> Measured:
         engine, notify = self.context.engine, self.context.notify
         spec = self._mapping(command.mapping)
-        for left_s in range(command.countdown_s, 0, -1):
-            notify("countdown", say("calibration.countdown", seconds=left_s))
-            self._closed.wait(1.0)
-        if command.countdown_s:
-            notify("countdown", say("calibration.measuring"))
+        count_down(self.context, command.countdown_s, self._closed)
         engine.settle()
         view = self.context.view
         first = view.mapping(command.mapping)

@@ -23,7 +23,18 @@ from sensa_tray.simulation.scene import FRAME_S
 from sensa_tray.simulation.trajectory import Trajectory
 
 _SIGNAL = "value"
-_DESCRIBED = ("group", "profile", "dials", "place", "limits", "centre", "extent", "floor", "travel")
+_DESCRIBED = (
+    "group",
+    "profile",
+    "figures",
+    "dials",
+    "place",
+    "limits",
+    "centre",
+    "extent",
+    "floor",
+    "travel",
+)
 
 
 def describe_scenes() -> list[dict[str, Any]]:
@@ -34,14 +45,16 @@ def describe_scenes() -> list[dict[str, Any]]:
 
 class _Decoder:
     def __init__(self, exhibit: Exhibit) -> None:
+        signals = {_SIGNAL: exhibit.signal, **dict(exhibit.helpers)}
         # A pause in the page's asking is no silence of the scene.
-        self._engine = Engine(Plan({_SIGNAL: exhibit.signal}, ()), source_timeout_s=math.inf)
+        self._engine = Engine(Plan(signals, ()), source_timeout_s=math.inf)
 
     def hear(self, events: Sequence[Event], t_s: float) -> None:
         self._engine.step(events, t_s)
 
     def value(self) -> list[float] | None:
-        return [number for number in self._engine.signal_values().values() if number is not None] or None
+        shown = self._engine.wiring.signals[_SIGNAL].shown(_SIGNAL)
+        return [number for number in shown.values() if number is not None] or None
 
     def reason(self) -> str:
         return self._engine.wiring.signals[_SIGNAL].reason
@@ -123,7 +136,7 @@ def survey(command: SurveyScene) -> list[list[float | None]]:
         decoder.hear(voice.events(exhibit.glance(Moment(place, ORIGIN, t_s, settings))), t_s)
         decoder.hear((), t_s + LONGEST_WAIT_S)
         value = decoder.value()
-        return None if value is None else round(value[0], 3) if len(value) == 1 else 1.0
+        return None if value is None else 1.0 if exhibit.group == "tracker" else round(value[0], 3)
 
     # A length is learned on the way in, so that the first row is read like the others.
     for share in (1.0, 0.95, 0.85, 0.7) if exhibit.entrance else ():

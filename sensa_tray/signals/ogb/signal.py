@@ -63,6 +63,11 @@ class OgbSignal(Signal):
         self._moving: dict[Part, float] = {}
         self._started = False
 
+    @property
+    def leader(self) -> Feature | None:
+        """The part and feature that the reading comes from."""
+        return self._contest.winner
+
     def update(self, now_s: float) -> bool:
         parts = self._parts.changed if self._started else list(self._parts)
         self._started = True

@@ -1,4 +1,4 @@
-"""What the three kinds of tracker have in common."""
+"""What the kinds of tracker have in common."""
 
 from collections.abc import Mapping, Set
 
@@ -20,17 +20,33 @@ class Family:
     # The path segment after "Sensa/", and what the family is called in messages.
     segment: str
     title: str
+    # Where a family has them, its names are Sensa/SEGMENT/VERSION/ID/PARTY/FIELD.
+    version = ""
+    parties: tuple[str, ...] = ()
     # In the order in which they are sent, where that matters.
     fields: tuple[str, ...]
     # Other fields, which make an instance invalid by existing.
     forbidden: tuple[str, ...] = ()
-    # The field whose change dates a sample.
+    # The field whose change dates a sample. With none, the newest change of any field does.
     clock = "Sample"
+    # With no clock: the fields that count even when stale, because the game does not repeat them.
+    lasting: tuple[str, ...] = ()
     longest_life_s: float
     # The lifetime of a sample whose clock is sent again unchanged.
     frozen_life_s = float("inf")
-    # Each metric and its tag.
+    # Each metric and its tag. With parties, each target has a frame of its own, which the tag leaves out.
     tags: Mapping[str, str]
+    # The angles that go all the way round.
+    circular: tuple[str, ...] = ()
+
+    @property
+    def root(self) -> str:
+        return f"Sensa/{self.segment}/{self.version}".rstrip("/")
+
+    def split(self, name: str) -> tuple[str, str]:
+        """The instance's prefix, and the field."""
+        prefix, _, field = name.rpartition("/")
+        return prefix, field
 
     def accepts_id(self, instance_id: str) -> bool:
         return True
@@ -45,7 +61,7 @@ class Family:
 
     def can_be_whole(self, come: Set[str]) -> bool:
         """Whether these fields can be all that changed in one sample."""
-        return self.clock in come
+        return not self.clock or self.clock in come
 
     def decode(self, values: Fields, orders: Mapping[str, int]) -> Metrics:
         """Raises InvalidSampleError. No value has a `fault`; `orders` has each write's number."""

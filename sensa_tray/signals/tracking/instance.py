@@ -7,6 +7,7 @@ Rules that this file keeps:
   is unknown, so none is handed on before the next quiet.
 - A value that is wrong by itself ends the last sample at once: no later field could put it right.
 - Only a clock that was heard, and is not stale, dates a sample. The other fields may be of any age.
+- With no clock, the newest change that was heard dates a sample, and no measurement may be stale.
 """
 
 from msgspec import Struct, field
@@ -54,6 +55,7 @@ class Instance:
         self._family = family
         self._life_s = life_s
         self._burst = _Burst()
+        self._stale: set[str] = set()
         # What had come when the present burst seemed to begin. `settle` decides whether it was a sample.
         self._earlier: _Burst | None = None
         # The last step that found a burst overdue.
@@ -75,6 +77,8 @@ class Instance:
             burst.clock_s = entry.changed_s if entry.order and not entry.stale else None
             if entry.stale:
                 self._lose(STALE)
+        elif not family.clock:
+            self._date_by(name, entry)
         if written and name in family.fields:
             burst.come.add(name)
         if written and not burst.is_backlog:
@@ -84,6 +88,7 @@ class Instance:
         self._burst.values.pop(name, None)
         self._burst.orders.pop(name, None)
         self._burst.come.discard(name)
+        self._stale.discard(name)
         # A forgotten field must not pass for one that never left 0, so wait for the clock again.
         self._burst.clock_s = None
         self._lose(UNHEARD)
@@ -101,8 +106,18 @@ class Instance:
             clock_s = self._burst.clock_s
             if clock_s is not None and clock_s > max(self.sample.time_s, now_s - LONGEST_WAIT_S):
                 return self._due_s
-            self._lose(say("signals.track.expired"))
+            stuck = say("signals.stuck", seconds=f"{self._life_s:g}")
+            self._lose(say("signals.track.expired") if self._family.clock else stuck)
         return min(self._due_s, self._expires_s)
+
+    def _date_by(self, name: str, entry: Entry) -> None:
+        if not entry.stale:
+            self._stale.discard(name)
+            if entry.order:
+                self._burst.clock_s = max(entry.changed_s, self._burst.clock_s or -NEVER)
+        elif name not in self._family.lasting:
+            self._stale.add(name)
+            self._lose(STALE)
 
     def _take(self, name: str, value: float, order: int, now_s: float) -> None:
         burst, family = self._burst, self._family
@@ -167,6 +182,9 @@ class Instance:
 
     def _decode(self, burst: _Burst) -> None:
         family = self._family
+        if self._stale or (burst.clock_s is None and not family.clock):
+            self._lose(STALE if self._stale else UNHEARD)
+            return
         if burst.clock_s is None:
             self._lose(
                 STALE
@@ -176,7 +194,7 @@ class Instance:
             return
         try:
             # The clock first: "switched off" explains the cleared fields that go with it.
-            for name in (family.clock, *burst.values):
+            for name in (family.clock, *burst.values) if family.clock else burst.values:
                 if fault := family.fault(name, burst.values[name]):
                     raise InvalidSampleError(fault)
             metrics = family.decode(burst.values, burst.orders)

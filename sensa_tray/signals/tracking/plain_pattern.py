@@ -28,4 +28,6 @@ class PlainPattern(Pattern):
 def _names_field(path: str, wildcards: tuple[str, ...] = ()) -> bool:
     segments = path.split("/")
     family = FAMILIES.get("/".join(segments[:2]))
-    return family is not None and segments[-1] in (*family.fields, *wildcards)
+    if family is None:
+        return False
+    return segments[-1] in (*wildcards, *(field.rpartition("/")[2] for field in family.fields))

@@ -27,7 +27,7 @@ class SampleNode(Node):
 
 class Tracker(SampleNode):
     def __init__(self, target: Target, life_s: float) -> None:
-        self.tags = target.family.tags
+        self.tags = target.tags
         self._target = target
         self._life_s = life_s
         self._fields = {*target.family.fields, *target.family.forbidden}
@@ -41,7 +41,7 @@ class Tracker(SampleNode):
         return [f"{prefix}/{field}" for prefix in self._target.prefixes for field in self._fields]
 
     def watches(self, name: str) -> bool:
-        prefix, _, field = name.rpartition("/")
+        prefix, field = self._target.family.split(name)
         return field in self._fields and self._target.includes(prefix)
 
     def named(self) -> list[str]:
@@ -50,7 +50,7 @@ class Tracker(SampleNode):
         ]
 
     def heard(self, entry: Entry, changed: bool, now_s: float) -> bool:
-        prefix, _, field = entry.name.rpartition("/")
+        prefix, field = self._target.family.split(entry.name)
         instance = self._instances.get((entry.source, prefix))
         if instance is None:
             instance = Instance(self._target.family, prefix, entry.source.name, self._life_s)
@@ -61,7 +61,7 @@ class Tracker(SampleNode):
         return True
 
     def dropped(self, entry: Entry) -> None:
-        prefix, _, field = entry.name.rpartition("/")
+        prefix, field = self._target.family.split(entry.name)
         if instance := self._instances.get((entry.source, prefix)):
             instance.forget(field)
             if instance.is_empty:

@@ -70,6 +70,10 @@ class Exhibit:
     # The signal that decodes it, and a built-in profile that follows it.
     signal: SignalSpec
     profile = "default"
+    # The signals that it names.
+    helpers: tuple[tuple[str, SignalSpec], ...] = ()
+    # What its numbers are, unless they are one level or a position.
+    figures: tuple[str, ...] = ()
     dials: tuple[Dial, ...] = ()
     # Where the target is at first, and the corners of the space in which it can be put.
     place: Triple

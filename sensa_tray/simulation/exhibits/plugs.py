@@ -1,6 +1,8 @@
 """A plug whose root is at the origin and which points along +Z; and a touch zone."""
 
 from sensa_tray.signals.geometry import length, plus
+from sensa_tray.signals.partner.signal import PartnerSpec
+from sensa_tray.signals.spec import SignalSpec
 from sensa_tray.simulation.exhibits.exhibit import (
     BEFORE_SPS3,
     FINGER_RADIUS_M,
@@ -16,11 +18,10 @@ from sensa_tray.simulation.exhibits.exhibit import (
     with_speed,
 )
 from sensa_tray.simulation.exhibits.sockets import SOCKET_RADIUS_M, true_depth
-from sensa_tray.simulation.geometry import ORIGIN, Parameters
+from sensa_tray.simulation.geometry import ORIGIN, SPS3_PLUG_REACH, Parameters, sps3_plug
 from sensa_tray.simulation.shapes import Shape, capsule, nearness, nearness_along, overlaps, sphere
 
 _SPS3, _CLASSIC = "OGB/Plug/Simulated", "OGB/Pen/Simulated"
-_SPS3_REACH = 1.6
 _FROT_MARGIN_M = 0.08
 
 
@@ -47,8 +48,8 @@ class PlugDepth(Exhibit):
     """The target is the entrance of a socket that faces the plug."""
 
     group = "plug"
-    signal = ogb_signal("pen_self", "pen_others")
-    dials = PLUG_LENGTH, BEFORE_SPS3, OWN
+    signal: SignalSpec = ogb_signal("pen_self", "pen_others")
+    dials: tuple[Dial, ...] = PLUG_LENGTH, BEFORE_SPS3, OWN
     place = (0.0, 0.0, 0.09)
     centre = (0.0, 0.0, 0.04)
     extent, floor = 0.31, -0.12
@@ -64,7 +65,7 @@ class PlugDepth(Exhibit):
             leaves = {leaf: nearness(receiver, sender)}
         else:
             prefix, leaf = _SPS3, f"Depth{moment.party}"
-            receiver = sphere("receiver", ORIGIN, _SPS3_REACH * length_m, leaf)
+            receiver = sphere("receiver", ORIGIN, SPS3_PLUG_REACH * length_m, leaf)
             level = nearness(receiver, sender)
             leaves = with_speed(leaf, level, moment) | {
                 f"{leaf}_PointSeparation": length(mouth) if level else -1.0,
@@ -74,6 +75,26 @@ class PlugDepth(Exhibit):
         socket = capsule("target", plus(mouth, (0.0, 0.0, 0.085)), SOCKET_RADIUS_M, 0.17)
         truth = true_depth(mouth, length_m - mouth[2], length_m)
         return Sight([receiver, *_plug(length_m), socket], leaves, prefix, truth)
+
+
+class PartnerPosition(PlugDepth):
+    signal = PartnerSpec(contact="depth")
+    helpers = (("depth", PlugDepth.signal),)
+    profile = "partner"
+    figures = ("depth", "sway", "surge", "roll", "pitch")
+    dials = PLUG_LENGTH, Dial("no_position", kind="switch"), BEFORE_SPS3
+    place = (0.0, 0.015, 0.06)
+    travel = 0.11
+
+    def see(self, moment: Moment) -> Sight:
+        sight = super().see(moment)._replace(truth=())
+        if moment.settings["before_sps3"]:
+            return sight
+        reports = sps3_plug(_SPS3, moment.settings["plug_length"], moment.position)
+        leaves = {name.removeprefix(f"{_SPS3}/"): value for name, value in reports.items()}
+        if moment.settings["no_position"]:
+            leaves |= {leaf: 0.0 for leaf in leaves if "Position" in leaf}
+        return sight._replace(leaves=leaves)
 
 
 class PlugTouch(Exhibit):

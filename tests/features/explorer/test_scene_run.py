@@ -97,6 +97,21 @@ def test_a_tracker_is_valid_only_in_range_and_while_its_clock_runs(scene):
     assert visit.to(near).error < 1e-4
 
 
+def test_the_partner_scene_falls_back_to_depth():
+    visit, place = Visit("partner"), (0.02, -0.01, 0.09)
+    assert visit.to(place).value == pytest.approx([0.4848, 0.02, -0.01, 12.53, -6.19], abs=0.005)
+    view = visit.to(place, no_position=1)
+    assert view.value == [pytest.approx(0.4848, abs=1e-4)] and "as zero" in view.reason
+
+
+def test_point_handle_and_pose_read_as_their_geometry_says():
+    place = (0.01, -0.02, 0.09)
+    assert Visit("point").to(place).error < 1e-4 and Visit("handle").to(place).error < 1e-4
+    assert Visit("handle").to(place, held=0).reason == "the handle is not held"
+    view = Visit("paired_pose").to(place, twist=40, pitch=0, marker_radius=0.01)
+    assert view.value == pytest.approx([0.5, 0.01, -0.02, 40, 0, 0], abs=2e-3)
+
+
 def test_the_tile_is_read_from_its_pixels_and_repaired():
     visit, place = Visit("shader"), (0.3, 1.1, -0.4)
     view = visit.to(place, covered=10)
@@ -125,7 +140,9 @@ def test_an_exported_stroke_moves_the_scenes_own_profile(scene):
         plain_text(perform(Arrangement(scene, kind.place, {}, "stroke", kind.travel, 1.0), 1.5), SOURCE),
     )
     frames = list(replay(shelf.find("take"), ProfileLibrary(Home()).load(kind.profile).plan, activate=True))
-    values = [frame.channels["stroke" if scene in TRACKERS else "vibrate"] or 0 for frame in frames[30:]]
+    values = [
+        frame.channels["stroke" if kind.group == "tracker" else "vibrate"] or 0 for frame in frames[30:]
+    ]
     assert max(values) - min(values) > 0.4
     [summary] = shelf.summaries(None)
     assert (summary.duration_s, summary.simulated) == (1.5, True)
@@ -173,10 +190,11 @@ def test_no_arrangement_takes_the_target_or_the_value_out_of_range(scene, place,
         assert all(
             low - 1e-9 <= at <= high + 1e-9 for at, low, high in zip(view.position, *kind.limits, strict=True)
         )
-        assert scene in TRACKERS or 0 <= view.value[0] <= 1
+        assert kind.group == "tracker" or 0 <= view.value[0] <= 1
 
 
 def test_every_scene_and_dial_has_words():
     wanted = {f"scene.{name}.{part}" for name in EXHIBITS for part in ("title", "name", "about", "target")}
     wanted |= {f"dial.{dial.name}" for kind in EXHIBITS.values() for dial in kind.dials}
+    wanted |= {f"figure.{name}" for kind in EXHIBITS.values() for name in kind.figures}
     assert {f"explorer.{key}" for key in wanted} <= set(texts.catalogue())

@@ -198,7 +198,8 @@ def test_mistakes_are_named_when_the_profile_loads(keys, message):
         bench_of(z=keys)
 
 
-_NAMES = [f"{root}/{n}/{field}" for root, family in FAMILIES.items() for n in "12" for field in family.fields]
+_CLOCKED = {root: family for root, family in FAMILIES.items() if family.clock}
+_NAMES = [f"{root}/{n}/{field}" for root, family in _CLOCKED.items() for n in "12" for field in family.fields]
 _EVENTS = st.one_of(
     st.builds(
         lambda *write: [Received("game", *write)], st.sampled_from(_NAMES), st.floats() | st.booleans()
@@ -214,14 +215,17 @@ _EVENTS = st.one_of(
 
 @given(st.lists(st.tuples(st.sampled_from([0, 0.001, 0.02, 0.6]), _EVENTS), max_size=30))
 def test_any_traffic_gives_finite_values_that_end_by_themselves(steps):
-    bench = bench_of(**{family.segment: track(f"{root}/*") for root, family in FAMILIES.items()})
+    bench = bench_of(**{family.segment: track(f"{root}/*") for root, family in _CLOCKED.items()})
     for gap_s, events in steps:
         bench.at(bench.now_s + gap_s, None, *events)
         assert all(value is None or abs(value) <= 3.003 for value in bench.signals.values())
     assert set(bench.idle_until(bench.now_s + 1.01).signals.values()) == {None}
 
 
-@given(st.text(max_size=40) | st.from_regex(r"Sensa/(SPS|Shader|\*)(/[a*;/]{0,3}){0,3}", fullmatch=True))
+@given(
+    st.text(max_size=40)
+    | st.from_regex(r"Sensa/(SPS|Shader|Point/v1|Pose/v1|\*)(/[a*;/]{0,3}){0,3}", fullmatch=True)
+)
 def test_any_path_loads_or_is_refused(path):
     try:
         bench = bench_of(z=track(path))

@@ -15,22 +15,25 @@ const TILE_REDRAW_MS = 500;
 const TILE_SHADES = { 0: "#fff", 1: "#000", "-": "#888" };
 
 export function valueCard(scene) {
-  const isPosition = scene.group === "tracker";
-  const names = isPosition ? ["X", "Y", "Z"] : [t("explorer.level")];
+  const named = scene.figures.map((name) => t(`explorer.figure.${name}`));
+  const isPosition = scene.group === "tracker" && !named.length;
+  const names = named.length ? named : isPosition ? ["X", "Y", "Z"] : [t("explorer.level")];
   const [state, note] = [badge(), h("p.help.note")];
   const figures = names.map((name) => h("output", { "aria-label": name, "aria-live": "off" }));
   const plot = livePlot(t("explorer.value"), { seconds: PLOT_S });
   const element = card({ title: t("explorer.value"), actions: state },
-    h(".figures", figures.map((figure, index) => h("div", isPosition && h("span.help", names[index]), figure))), note, plot);
+    h(".figures", figures.map((figure, index) => h("div", names.length > 1 && h("span.help", names[index]), figure))), note, plot);
   element.classList.add("usable");
   element.show = ({ value, reason, truth, error }) => {
     const resting = value && !isPosition && !value[0];
     state.set(t(value ? (resting ? "explorer.resting" : "explorer.valid") : "explorer.invalid"), value ? (resting ? "" : "good") : "bad");
-    figures.forEach((figure, index) => setText(figure, number(value?.[index])));
+    figures.forEach((figure, index) => setText(figure, number(value?.[index], named.length && index > 2 ? 1 : undefined)));
     if (!value) setText(note, t("explorer.because", { reason }));
+    else if (named.length) setText(note, reason ? t("explorer.depth_alone", { reason }) : t("explorer.figure_units"));
     else if (isPosition) setText(note, t("explorer.error", { count: number(1000 * error, 2) }));
     else setText(note, truth.length ? t("explorer.truth", { count: number(truth[0]) }) : t("explorer.level_note"));
-    plot.add(Object.fromEntries(names.map((name, index) => [name, value?.[index] ?? null])));
+    // Angles would flatten the other lines.
+    plot.add(Object.fromEntries(names.slice(0, 3).map((name, index) => [name, value?.[index] ?? null])));
   };
   return element;
 }

@@ -10,6 +10,7 @@ import { t } from "../../lib/text.js";
 import { chain, shownChannels, shownSignals } from "./chain.js";
 import { faults } from "./faults.js";
 import { guide } from "./guide.js";
+import { mountCard } from "./mount.js";
 
 const DIAGNOSE_MS = 500;
 
@@ -17,8 +18,10 @@ export function mount(root, page) {
   const [links, broken, firstRun, switcher] = [chain(), faults(), guide(page), h(".row")];
   const signals = livePlot(t("overview.signals"));
   const channels = livePlot(t("overview.channels"), { labelOf: channelLabel });
+  const partner = mountCard();
+  page.every(DIAGNOSE_MS, partner.refresh);
   root.append(
-    heading(t("shell.nav.overview"), t("overview.lead"), switcher), firstRun, broken, links,
+    heading(t("shell.nav.overview"), t("overview.lead"), switcher), firstRun, broken, partner, links,
     h(".grid",
       card({ title: t("overview.signal_plot"), lead: t("overview.signals_lead") }, signals),
       card({ title: t("overview.channel_plot"), lead: t("overview.channels_lead") }, channels)));

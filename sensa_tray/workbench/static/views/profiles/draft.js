@@ -83,6 +83,7 @@ class Draft {
     };
     for (const { values } of this.mappings) for (const key of ["signal", "gate"]) values[key] &&= followed(values[key]);
     for (const { values } of this.signals) values.inputs &&= values.inputs.map(followed);
+    for (const { values } of this.signals) values.contact &&= followed(values.contact);
     signal.name = name;
   }
 

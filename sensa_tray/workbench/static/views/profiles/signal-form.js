@@ -79,10 +79,11 @@ function hintsFor(editor, signal) {
   return {
     parameter: { path: { offers: parameterNames } },
     ogb: { path: { ...parts, replaces: "*" }, exclude: parts },
-    track: { path: { offers: namesLike(/^(Sensa\/(?:SPS|Contact|Shader)\/[^/]+)\//) } },
+    track: { path: { offers: namesLike(/^(Sensa\/(?:SPS|Contact|Shader|(?:Point|Handle|Pose)\/v1\/[^/]+)\/[^/]+)\//) } },
     contact: { path: { offers: namesLike(/^(.+?)_(?:Sender|PointSeparation|ProximitySpeed)/) } },
     raycast: { path: { offers: namesLike(/^(.+)_Hit$/) } },
     posy: { path: { offers: namesLike(/^Posy\/([^/]+\/[^/]+)/) } },
+    partner: { contact: { offers: () => editor.draft.signals.filter((each) => each.values.kind === "ogb").map((each) => each.name) } },
     computed: { op: { after: changeOperation }, inputs: { offers: others } },
   }[signal.values.kind];
 }

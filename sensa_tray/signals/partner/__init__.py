@@ -1,0 +1,1 @@
+"""Where a partner is, from the reports of the SPS3 depth receivers."""
