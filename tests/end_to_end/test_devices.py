@@ -117,5 +117,5 @@ def test_one_scan_finds_bluetooth_and_intiface_and_pairing_warns_of_a_buzz(home)
 
 
 def test_bad_usage_exits_with_2(home):
-    for words in (["pair", "COM3"], ["limit", "nobody", "--speed", "1"], ["limit", "nobody"]):
+    for words in (["pair", "Lush"], ["limit", "nobody", "--speed", "1"], ["limit", "nobody"]):
         assert sensa(home, "devices", *words).returncode == 2

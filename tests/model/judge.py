@@ -50,6 +50,10 @@ class Judge:
         self._recent = [each for each in self._recent if each[0] > now_s - IN_FLIGHT_S]
         return any(map(self._room.level, MOTORS))
 
+    def look(self):
+        """Brings the room's levels up to date, and judges each write on the way."""
+        self._excess()
+
     def excuse_everything(self):
         self._recent.append((time.monotonic(), dict.fromkeys(MOTORS, Allowance(1, 1, 1, 1)), (0, 1), True))
 

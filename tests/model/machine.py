@@ -1,6 +1,7 @@
 """Every area's rules in one machine. A new feature adds a module under `rules/`, and its class here."""
 
 from tests.model.rules.devices import Devices
+from tests.model.rules.diagnosis import Diagnosis
 from tests.model.rules.files import Files
 from tests.model.rules.profiles import Profiles
 from tests.model.rules.stopping import Stopping
@@ -8,5 +9,5 @@ from tests.model.rules.surroundings import Surroundings
 
 
 # `put_right` works from the last to the first: the others' commands need whole files.
-class Machine(Stopping, Devices, Profiles, Surroundings, Files):
+class Machine(Diagnosis, Stopping, Devices, Profiles, Surroundings, Files):
     pass

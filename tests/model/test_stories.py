@@ -25,6 +25,13 @@ STORIES = {
     "import one motor": [("import_and_use", "one motor")],
     "jog through sleep": [("jog", LUSH), ("sleep",)],
     "stop while not running": [("restart", True), ("touch", True), ("resume",)],
+    "parts outlast a rename and a cut file": [
+        ("choose_part", "edge", "*/Back"),
+        ("rename", "edge"),
+        ("switch_profile", "aimed"),
+        ("save_in_two_writes", "settings", 0),
+    ],
+    "fixes in turn": [("enable", "server", False), ("stop",), *[("take_the_offered_fix", "lush")] * 2],
     "late resume": [("resume_overtaken_by_a_stop",), ("resume",)],
 }
 

@@ -38,6 +38,7 @@ class DeviceWish:
     # By itself. A toy is also driven while its server is paired.
     paired: bool = False
     forgotten: bool = False
+    is_on_a_touched_part: bool = True
 
 
 @dataclass
@@ -78,7 +79,7 @@ class Wishes:
     def allowance(self, motor):
         device, feature = motor
         wish, profile = self.devices[device], self.profiles[self.profile]
-        top = profile.aimed.get(motor, profile.top) if self.touched else 0.0
+        top = profile.aimed.get(motor, profile.top) if self.touched and wish.is_on_a_touched_part else 0.0
         return Allowance(
             permitted=float(not self.silences and self.is_in_use(device)),
             profile=1.0 if motor == self.jogged else top,
