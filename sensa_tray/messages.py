@@ -36,6 +36,11 @@ def is_known(code: str) -> bool:
     return code in _area(code.partition(".")[0])
 
 
+def codes_under(prefix: str) -> list[str]:
+    """In the order of their file."""
+    return [code for code in _area(prefix.partition(".")[0]) if code.startswith(prefix)]
+
+
 def constant_or(code: str, text: str) -> str:
     """The message of a code that came from outside, if it has one that needs no arguments."""
     texts = _area(code.partition(".")[0]).get(code)

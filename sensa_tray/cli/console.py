@@ -47,7 +47,7 @@ def exit_status_of(command: Callable[[], int | None]) -> int:
 def _complain(text: str, *, quietly: bool = False) -> None:
     echo(text, error=True)
     if sys.__stderr__ is None and not quietly:
-        from sensa_tray.desktop.dialogs import alert
+        from sensa_tray.desktop.platforms import alert
 
         alert(text)
 

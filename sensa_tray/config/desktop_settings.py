@@ -1,6 +1,6 @@
 """The [desktop] table of the settings."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -16,11 +16,18 @@ class DesktopSettings(Struct, frozen=True, kw_only=True):
     volume: Annotated[float, Meta(ge=0, le=1, description="The loudness of those sounds.")] = 0.5
     notifications: Annotated[bool, Meta(description="Show desktop notifications.")] = True
     welcome: Annotated[bool, Meta(description="Offer to pair a device at the start, if none is.")] = True
+    start_paused: Annotated[bool, Meta(description="Start each run paused, until Resume.")] = False
+    language: Annotated[
+        Literal["auto", "en", "zh", "ja"], Meta(description="The language of the tray and its notifications.")
+    ] = "auto"
 
 
 DESKTOP = Table(
     "desktop",
     DesktopSettings,
     DesktopSettings,
-    {"hotkey": on_is_safer, **dict.fromkeys(("sounds", "volume", "notifications", "welcome"), harmless)},
+    {
+        **dict.fromkeys(("hotkey", "start_paused"), on_is_safer),
+        **dict.fromkeys(("sounds", "volume", "notifications", "welcome", "language"), harmless),
+    },
 )

@@ -20,6 +20,7 @@ class Home:
         self.profiles = self.config / "profiles"
         self.recordings = self.config / "recordings"
         self.logs = state / "logs"
+        self.log_file = self.logs / "sensa.log"
         self.run = state / "run"
         self.instance_lock = self.run / "instance.lock"
         self.parting_problem = self.run / "parting-problem.txt"

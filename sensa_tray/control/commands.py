@@ -130,5 +130,9 @@ class Diagnose(Command[list[Check]]):
     """Returns the checks, in the order of the chain from game to device."""
 
 
+class LogFile(Command[str]):
+    """Returns the path of the log."""
+
+
 class WorkbenchUrl(Command[str]):
     """Returns the address to open, which holds this run's token."""

@@ -1,5 +1,6 @@
 """Carries out what the user chooses, never on the thread that took the click."""
 
+import json
 import logging
 import threading
 from collections.abc import Callable
@@ -16,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 class Actions:
-    """Every action has a thread of its own, so that a stop never waits behind a scan or a dialog."""
+    """Every action has a thread of its own, so that a stop never waits behind a scan."""
 
     def __init__(self, controller: Controller, finished: Action, failed: Callable[[str], object]) -> None:
         self.controller = controller
@@ -33,6 +34,17 @@ class Actions:
             self.start(partial(self.controller.send, command.asked_at(self.controller.moment_s())))
 
         return send
+
+    def sending_data(self, command: dict[str, Any]) -> Action:
+        """For a command as it is on the wire."""
+
+        def send(moment_s: float) -> None:
+            # Not at the top, where the server's imports would delay the icon.
+            from sensa_tray.control.api import decode_command
+
+            self.controller.send(decode_command(json.dumps(command).encode()).asked_at(moment_s))
+
+        return lambda: self.start(partial(send, self.controller.moment_s()))
 
     def setting(self, key: str, value: object) -> Action:
         return self.doing(partial(self.save, key, value))

@@ -1,107 +1,168 @@
 """The Devices submenu."""
 
 from functools import partial
+from typing import Literal
 
+from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.settings import SETTINGS_EDIT, ConfirmSettings, RestoreSettings
-from sensa_tray.control.snapshot import Snapshot
-from sensa_tray.desktop.actions import Actions
-from sensa_tray.desktop.pairing import Pairing, found_label, unpaired
+from sensa_tray.desktop.menu_parts import MenuParts, separated
 from sensa_tray.desktop.view import Item, note, one_line
 from sensa_tray.features.devices import api as devices
 from sensa_tray.features.devices.api import (
     DEVICE_STATUSES,
     PAIRING_STATUS,
     ConfigureDevice,
-    DeviceState,
     DeviceStatus,
+    FeelStatus,
+    FoundDevice,
 )
+from sensa_tray.messages import say, worded
 
-_STATES: dict[DeviceState, str] = {
-    "disabled": "disabled",
-    "released": "not in use",
-    "connecting": "connecting",
-    "connected": "connected",
-    "held": "waits for Resume",
-    "retrying": "not connected",
-    "failed": "failed",
-}
+MAX_OFFERED = 8
+_NAME_LENGTH = 36
 
 
-def device_menu(snapshot: Snapshot, actions: Actions, pairing: Pairing) -> tuple[Item, ...]:
+def device_menu(parts: MenuParts) -> tuple[Item, ...]:
+    sending = parts.actions.sending
     known = [
-        Item(f"device {device.name}", _headline(device), children=_choices(device, actions, pairing))
-        for device in DEVICE_STATUSES.of(snapshot)
+        Item(f"device {device.name}", _headline(device), children=_choices(parts, device))
+        for device in DEVICE_STATUSES.of(parts.snapshot)
     ]
-    found = [
-        Item(f"found {found.spec}", f"Pair {found_label(found)}", actions.doing(partial(pairing.pair, found)))
-        for found in unpaired(snapshot)
+    links = [
+        Item("connect", say("desktop.device.connect"), sending(devices.ConnectDevices())),
+        Item("release", say("desktop.device.release"), sending(devices.ReleaseDevices())),
     ]
-    if PAIRING_STATUS.of(snapshot).scanning:
-        label = f"Stop searching ({int(PAIRING_STATUS.of(snapshot).progress * 4) * 25}% done)"
-        search = Item("searching", label, actions.sending(devices.StopScan()))
-    else:
-        search = Item("add", "Add a device…", actions.doing(pairing.add_device))
-    return (
-        *(known or [note("none", "No device is paired")]),
-        Item("after devices"),
-        Item("connect", "Connect devices", actions.sending(devices.ConnectDevices()), enabled=bool(known)),
-        Item("release", "Release devices", actions.sending(devices.ReleaseDevices()), enabled=bool(known)),
-        Item("before search"),
-        search,
-        *found,
-        *_settings_edit(snapshot, actions),
+    welcome = parts.switch(
+        "welcome", say("desktop.device.welcome"), DESKTOP.of(parts.snapshot.settings).welcome
+    )
+    return separated(
+        known or [note("none", say("desktop.device.none"))],
+        links if known else [welcome],
+        [Item("add", say("desktop.device.add"), parts.opening("setup")), *_search(parts)],
+        _settings_edit(parts),
     )
 
 
-def _settings_edit(snapshot: Snapshot, actions: Actions) -> list[Item]:
-    edit, items = SETTINGS_EDIT.of(snapshot), []
+def _search(parts: MenuParts) -> list[Item]:
+    status = PAIRING_STATUS.of(parts.snapshot)
+    if status.scanning:
+        label = say("desktop.device.searching", percent=int(status.progress * 4) * 25)
+        items = [Item("searching", label, parts.actions.sending(devices.StopScan()))]
+    else:
+        items = [Item("search", say("desktop.device.search"), parts.actions.doing(parts.tasks.search))]
+    items += [_found(parts, found) for found in status.found if not found.paired][:MAX_OFFERED]
+    if status.notes:
+        notes = (parts.paragraph(str(number), text, "setup") for number, text in enumerate(status.notes))
+        items.append(Item("notes", say("desktop.device.not_searched"), children=separated(*notes)))
+    return items
+
+
+def _found(parts: MenuParts, found: FoundDevice) -> Item:
+    key, name = f"found {found.spec}", one_line(found.name, _NAME_LENGTH)
+    if found.detail:
+        detail = one_line(worded(found.detail, parts.desktop.language), 30)
+        name = say("desktop.menu.with_detail", text=name, detail=detail)
+    label, pair = say("desktop.device.pair", name=name), parts.actions.doing(partial(parts.tasks.pair, found))
+    if not found.warning:
+        return Item(key, label, pair)
+    # A step further in, past the warning.
+    agree = Item("pair", say("desktop.device.pair_anyway"), pair)
+    return Item(
+        f"warned {key}",
+        label,
+        children=separated(parts.paragraph("warning", found.warning, "setup"), [agree]),
+    )
+
+
+def _settings_edit(parts: MenuParts) -> list[Item]:
+    edit, sending, items = SETTINGS_EDIT.of(parts.snapshot), parts.actions.sending, []
     if edit.can_restore:
-        items.append(Item("restore", "Restore the settings", actions.sending(RestoreSettings())))
+        items.append(Item("restore", say("desktop.device.restore"), sending(RestoreSettings())))
     if edit.waiting or edit.cut_short:
         # A step further in, since it can make a running device stronger.
-        label, confirm = "Apply them now, wider limits included", ConfirmSettings(edit.revision)
-        apply = Item(f"confirm {edit.revision}", label, actions.sending(confirm))
-        items.append(Item("edited", "Apply the edited settings", children=(apply,)))
-    return [Item("before settings"), *items] if items else []
+        confirm = sending(ConfirmSettings(edit.revision))
+        apply = Item(f"confirm {edit.revision}", say("desktop.device.apply_now"), confirm)
+        items.append(Item("edited", say("desktop.device.apply"), children=(apply,)))
+    return items
 
 
 def _headline(device: DeviceStatus) -> str:
-    text = f"{one_line(device.name, 36)}: {_STATES[device.state]}"
+    state = say(f"desktop.state.{device.state}")
+    text = say("core.about", name=one_line(device.name, _NAME_LENGTH), text=state)
     if device.battery is None:
         return text
+    if device.battery_low:
+        return say("desktop.device.battery_low", text=text)
     # In steps, because a reading wavers while the motor runs.
-    return f"{text}, battery {'low' if device.battery_low else f'{round(device.battery / 10) * 10}%'}"
+    return say("desktop.device.battery", text=text, percent=round(device.battery / 10) * 10)
 
 
-def _choices(device: DeviceStatus, actions: Actions, pairing: Pairing) -> tuple[Item, ...]:
-    name = device.name
+def _choices(parts: MenuParts, device: DeviceStatus) -> tuple[Item, ...]:
+    name, sending = device.name, parts.actions.sending
     test = Item(
         "test",
-        "Test gently",
-        actions.doing(partial(pairing.test, name)),
+        say("desktop.device.test"),
+        sending(devices.RunDeviceTest(name)),
         enabled=device.enabled and not device.is_server,
     )
     if not device.paired:
-        return test, note("unpaired", "Named for this run only")
+        return test, note("unpaired", say("desktop.device.unpaired"))
     strengths = [
-        Item(
+        parts.option(
             f"strength {percent}",
-            f"Strength {percent}%",
-            actions.sending(ConfigureDevice(name, strength=percent)),
-            checked=percent == device.strength,
-            radio=True,
+            say("desktop.device.strength", percent=percent),
+            ConfigureDevice(name, strength=percent),
+            percent == device.strength,
         )
         for percent in sorted({*devices.STRENGTHS, device.strength})
-        if not device.is_server
     ]
-    toggle = ConfigureDevice(name, enabled=not device.enabled)
-    keep = ConfigureDevice(name, always_connected=not device.always_connected)
-    forget = Item("confirm", "Forget this device", actions.sending(devices.ForgetDevice(name)))
-    return (
-        *([*strengths, Item("after strengths")] if strengths else []),
-        test,
-        Item(f"enabled {device.enabled}", "Enabled", actions.sending(toggle), checked=device.enabled),
-        Item("always", "Always connected", actions.sending(keep), checked=device.always_connected),
-        Item("rename", "Rename…", actions.doing(partial(pairing.rename, name))),
-        Item("forget", "Forget", children=(forget,)),
+    toggle = sending(ConfigureDevice(name, enabled=not device.enabled))
+    keep = sending(ConfigureDevice(name, always_connected=not device.always_connected))
+    forget = Item("confirm", say("desktop.device.forget_now"), sending(devices.ForgetDevice(name)))
+    return separated(
+        [] if device.is_server else strengths,
+        [
+            *_presets(parts, device),
+            *_feels(parts, name, "position", device.stroke_feel),
+            *_feels(parts, name, "level", device.feel),
+        ],
+        [
+            test,
+            Item(f"enabled {device.enabled}", say("desktop.device.enabled"), toggle, checked=device.enabled),
+            Item("always", say("desktop.device.always"), keep, checked=device.always_connected),
+            Item("more", say("desktop.device.more"), parts.opening("devices")),
+            Item("forget", say("desktop.device.forget"), children=(forget,)),
+        ],
     )
+
+
+def _presets(parts: MenuParts, device: DeviceStatus) -> list[Item]:
+    if not device.preset:
+        return []
+    options = tuple(
+        parts.option(
+            preset,
+            say(f"devices.preset.{preset}"),
+            devices.LimitDevice(device.name, preset=preset),
+            preset == device.preset,
+        )
+        for preset in devices.PRESETS
+    )
+    label = say("desktop.device.preset", name=say(f"devices.preset.{device.preset}"))
+    return [Item("preset", label, children=options)]
+
+
+def _feels(
+    parts: MenuParts, name: str, kind: Literal["position", "level"], feel: FeelStatus | None
+) -> list[Item]:
+    if not feel or not feel.fits:
+        return []
+    options = tuple(
+        parts.option(
+            each, devices.feel_label(each), devices.SetFeel(name, each, kind=kind), each == feel.name
+        )
+        for each in feel.fits
+    )
+    chosen = devices.feel_label(feel.name)
+    label = say("desktop.device.feel" if kind == "level" else "desktop.device.stroke_feel", name=chosen)
+    return [Item(f"feel {kind}", label, children=options)]

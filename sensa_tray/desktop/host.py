@@ -73,7 +73,12 @@ class Host:
     def play(self, wave: bytes) -> None:
         """Play a WAV file's bytes to their end."""
 
-    def open_folder(self, folder: Path) -> None:
+    def languages(self) -> list[str]:
+        """The user's, most wanted first, as tags such as "ja_JP"."""
+        return []
+
+    def open_path(self, path: Path) -> None:
+        """Show a folder or a text file in the system's program for it."""
         raise NotImplementedError
 
     def close(self) -> None:

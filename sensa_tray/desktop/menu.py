@@ -1,134 +1,62 @@
 """The tray's menu, the same on every OS.
 
-Its top level never gains or loses a line, so Emergency stop cannot move from under the pointer.
-It holds no live numbers, so it seldom changes at all.
+Its top level never gains or loses a line. A menu that opens upwards would move Emergency stop for any line,
+above or below it, so what applies only at times is in a submenu. It holds no live numbers.
 """
 
-import textwrap
-from dataclasses import dataclass
-from functools import partial
-
-from sensa_tray.config.desktop_settings import DESKTOP
-from sensa_tray.control.commands import Activate, Deactivate, Quit, Resume, Stop, UseProfile
+from sensa_tray.control.commands import PauseOutput, Quit, Resume, SetMasterIntensity, Stop
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.actions import Actions
-from sensa_tray.desktop.chord import DEFAULT_CHORD
 from sensa_tray.desktop.device_menu import device_menu
-from sensa_tray.desktop.host import LoginState
+from sensa_tray.desktop.menu_parts import DesktopState, MenuParts, separated
 from sensa_tray.desktop.menu_tasks import MenuTasks
-from sensa_tray.desktop.view import Item, View, note, one_line
-from sensa_tray.features.profiles.api import PROFILE_NAMES
-from sensa_tray.messages import lines_of, say
+from sensa_tray.desktop.profile_menu import profile_menu
+from sensa_tray.desktop.settings_menu import settings_menu
+from sensa_tray.desktop.status_menu import first_line, intensity_percent
+from sensa_tray.desktop.view import Item, View, one_line
+from sensa_tray.messages import say, worded
 
-LINE_LENGTH = 60
-MAX_PROBLEMS = 5
-_OFFERED_KEYS = (str(DEFAULT_CHORD), "Ctrl+Shift+F10", "Pause", "ScrollLock")
-
-
-@dataclass(frozen=True)
-class DesktopState:
-    """What the menu shows that the snapshot does not hold."""
-
-    stop_key: str
-    login: LoginState
+_INTENSITIES = (100, 75, 50, 25, 10)
 
 
 def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, tasks: MenuTasks) -> View:
-    key_hint = f" ({one_line(desktop.stop_key)})" if desktop.stop_key else ""
-    menu = (
-        _first_line(snapshot, actions, tasks),
-        Item("after status"),
-        Item("stop", f"Emergency stop{key_hint}", actions.sending(Stop(say("desktop.by_tray")))),
-        # Never greyed out: it also clears a stop that happened after the menu was opened.
-        Item("resume", "Resume", actions.sending(Resume())),
-        _activation(snapshot, actions),
-        Item("after safety"),
-        Item("profiles", "Profiles", children=_profiles(snapshot, actions)),
-        Item("devices", "Devices", children=device_menu(snapshot, actions, tasks.pairing)),
-        Item("tiles", "Find screen tiles", actions.doing(tasks.find_tiles)),
-        Item("workbench", "Open workbench", actions.doing(tasks.open_workbench)),
-        Item("folder", "Open profiles folder", actions.doing(tasks.open_profiles_folder)),
-        Item("after tools"),
-        _login(desktop.login, actions, tasks),
-        Item("settings", "Settings", children=_settings(snapshot, desktop, actions, tasks)),
-        Item("quit", "Quit", actions.sending(Quit())),
+    parts = MenuParts(snapshot, desktop, actions, tasks)
+    stop = say("desktop.menu.stop")
+    if desktop.stop_key:
+        stop = say("desktop.menu.with_detail", text=stop, detail=one_line(desktop.stop_key))
+    menu = separated(
+        [first_line(parts)],
+        [
+            Item("stop", stop, actions.sending(Stop(say("desktop.by_tray")))),
+            Item("pause", say("desktop.menu.pause"), actions.sending(PauseOutput())),
+            # Never greyed out: it also clears a stop that happened after the menu was opened.
+            Item("resume", say("desktop.menu.resume"), actions.sending(Resume())),
+            Item("intensity", say("desktop.menu.intensity"), children=_intensities(parts)),
+        ],
+        [
+            Item("profiles", say("desktop.menu.profiles"), children=profile_menu(parts)),
+            Item("devices", say("desktop.menu.devices"), children=device_menu(parts)),
+            Item("workbench", say("desktop.menu.workbench"), parts.opening()),
+        ],
+        [
+            Item("settings", say("desktop.menu.settings"), children=settings_menu(parts)),
+            Item("help", say("desktop.menu.help"), actions.doing(tasks.open_manual)),
+            Item("log", say("desktop.menu.log"), actions.doing(tasks.open_log)),
+            Item("quit", say("desktop.menu.quit"), actions.sending(Quit())),
+        ],
     )
-    tooltip = f"{APP_NAME}: {snapshot.state}" + (", spatial input active" if snapshot.spatial_active else "")
-    return View(snapshot.state, snapshot.spatial_active, tooltip, menu)
-
-
-def _first_line(snapshot: Snapshot, actions: Actions, tasks: MenuTasks) -> Item:
-    """The summary's first sentence. Every problem, with its fix, unfolds from it."""
-    headline = one_line(next(iter(lines_of(snapshot.summary)), "").removesuffix("."), LINE_LENGTH)
-    lines: list[Item] = []
-    for number, problem in enumerate(snapshot.problems[:MAX_PROBLEMS]):
-        if lines:
-            lines.append(Item(f"before {number}"))
-        # Each sentence starts a line, which keeps a command at its end in one piece.
-        sentences = (one_line(sentence, 600) for sentence in lines_of(problem))
-        rows = (text for sentence in sentences for text in textwrap.wrap(sentence, LINE_LENGTH))
-        for row, text in enumerate(rows):
-            # Not greyed out, which would make the one text that must be read the hardest to read.
-            lines.append(Item(f"{number}.{row}", text, actions.doing(partial(tasks.tell, problem))))
-    return Item("problems", headline, children=tuple(lines)) if lines else note("status", headline)
-
-
-def _activation(snapshot: Snapshot, actions: Actions) -> Item:
-    # Two keys, so that a click meant to switch it off cannot switch it on after it was revoked.
+    tooltip = say("core.about", name=APP_NAME, text=say(f"desktop.look.{snapshot.state}"))
     if snapshot.spatial_active:
-        return Item("deactivate", "Activate spatial input", actions.sending(Deactivate()), checked=True)
-    usable = snapshot.spatial_used and not snapshot.stopped
-    return Item(
-        "activate", "Activate spatial input", actions.sending(Activate()), enabled=usable, checked=False
+        tooltip = say("desktop.menu.spatial_tooltip", text=tooltip)
+    return View(
+        snapshot.state, snapshot.spatial_active, worded(tooltip, desktop.language), parts.in_language(menu)
     )
 
 
-def _profiles(snapshot: Snapshot, actions: Actions) -> tuple[Item, ...]:
-    # A profile given as a file is in use without being in the list.
-    outside = [] if snapshot.profile in PROFILE_NAMES.of(snapshot) else [snapshot.profile]
+def _intensities(parts: MenuParts) -> tuple[Item, ...]:
+    now = intensity_percent(parts.snapshot)
     return tuple(
-        Item(
-            name,
-            one_line(name),
-            actions.sending(UseProfile(name)),
-            enabled=name not in outside,
-            checked=name == snapshot.profile,
-            radio=True,
-        )
-        for name in (*PROFILE_NAMES.of(snapshot), *outside)
-    )
-
-
-def _login(state: LoginState, actions: Actions, tasks: MenuTasks) -> Item:
-    label = "Start at login" + (" (disabled in the system's settings)" if state == "disabled" else "")
-    return Item("login", label, actions.doing(partial(tasks.set_login, state != "on")), checked=state == "on")
-
-
-def _settings(
-    snapshot: Snapshot, desktop: DesktopState, actions: Actions, tasks: MenuTasks
-) -> tuple[Item, ...]:
-    saved = DESKTOP.of(snapshot.settings)
-    keys = [
-        Item(key, key, actions.setting("hotkey", key), checked=key == desktop.stop_key, radio=True)
-        for key in _OFFERED_KEYS
-    ]
-    stop_key = (
-        *keys,
-        Item("other", "Another key…", actions.doing(tasks.choose_stop_key)),
-        Item("before test"),
-        Item(
-            "test", "Test the stop key…", actions.doing(tasks.test_stop_key), enabled=bool(desktop.stop_key)
-        ),
-    )
-    return (
-        Item("key", "Stop key", children=stop_key),
-        Item("sounds", "Sounds", actions.setting("sounds", not saved.sounds), checked=saved.sounds),
-        Item(
-            "notifications",
-            "Notifications",
-            actions.setting("notifications", not saved.notifications),
-            checked=saved.notifications,
-        ),
-        Item("import", "Import from OscGoesBrrr…", actions.doing(tasks.pairing.offer_import)),
+        parts.option(str(percent), f"{percent}%", SetMasterIntensity(percent), percent == now)
+        for percent in sorted({*_INTENSITIES, now}, reverse=True)
     )

@@ -30,3 +30,13 @@ def login_entry() -> LoginEntry:
     else:
         from sensa_tray.desktop.linux.login import AutostartFile as ThisEntry
     return ThisEntry(launch_command())
+
+
+def alert(text: str) -> None:
+    """Say why the program could not start. Only Windows starts it with nowhere to print."""
+    if sys.platform == "win32":
+        from sensa_tray.desktop.language import chosen_language
+        from sensa_tray.desktop.windows import system
+        from sensa_tray.messages import worded
+
+        system.alert(worded(text, chosen_language("auto", system.languages())))

@@ -26,9 +26,9 @@ def play_with(players: Sequence[str], wave: bytes) -> None:
     raise OSError(f"none of these programs could play it: {', '.join(players)}")
 
 
-def open_with(opener: str, folder: Path) -> None:
+def open_with(opener: str, path: Path) -> None:
     quiet = subprocess.DEVNULL
     if not shutil.which(opener) or subprocess.call(
-        [opener, folder], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+        [opener, path], stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
     ):
-        raise SensaError(say("desktop.no_file_manager", folder=folder))
+        raise SensaError(say("desktop.not_opened", path=path))

@@ -126,7 +126,7 @@ class Session:
     def _tell(self, text: str) -> None:
         log.warning("%s", text)
         if self._face:
-            self._face.dialogs.tell(text)
+            self._face.answers.tell(text)
 
     def _show(self) -> None:
         if self._face:

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from sensa_tray import __version__
 from sensa_tray.config.active_profile import ActiveProfile
+from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.config.settings import SettingsFile
@@ -91,6 +92,7 @@ class Runtime:
             commands.Quit: lambda _: self.quit(),
             commands.Show: lambda _: self._notify("show", say("runtime.already_running")),
             commands.WorkbenchUrl: lambda _: self.workbench_url,
+            commands.LogFile: lambda _: str(home.log_file),
             commands.Diagnose: lambda _: self.snapshot().checks,
             commands.Suspend: self._suspend,
             commands.Wake: lambda _: safety.wake(),
@@ -109,6 +111,9 @@ class Runtime:
         catalogue()
         self._safety.start(activate=self.context.options.activate)
         self._hold_unless_settings_are_known()
+        if DESKTOP.of(self.context.settings.current).start_paused:
+            self._safety.pause()
+            self._notify("info", say("runtime.started_paused"))
         for service in self._services:
             service.start()
         # Last, so that the devices are written first.

@@ -83,7 +83,7 @@ def _start_log(home: Home, stack: contextlib.ExitStack) -> None:
     try:
         home.logs.mkdir(parents=True, exist_ok=True)
         handler = logging.handlers.RotatingFileHandler(
-            home.logs / "sensa.log", maxBytes=_LOG_BYTES, backupCount=2, encoding="utf-8"
+            home.log_file, maxBytes=_LOG_BYTES, backupCount=2, encoding="utf-8"
         )
     except OSError:
         handler = logging.NullHandler()

@@ -17,6 +17,7 @@ STATIC = Path(__file__).with_name("static")
 
 # Not the mimetypes module: the Windows registry can call a script plain text, which browsers refuse to run.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_IMAGE_TYPES = {".png": "image/png", ".gif": "image/gif", ".jpg": "image/jpeg", ".svg": "image/svg+xml"}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -40,6 +41,7 @@ def add_routes(app: web.Application, controller: Controller) -> None:
             web.get("/", _off_loop(_page)),
             web.get(STATIC_PREFIX + "catalogue.json", _off_loop(_catalogue)),
             web.get(STATIC_PREFIX + "glossary.json", _off_loop(_glossary)),
+            web.get(STATIC_PREFIX + "manual/{name:.*}", _off_loop(_manual)),
             web.get(STATIC_PREFIX + "{name:.+}", _off_loop(_static)),
         ]
     )
@@ -64,6 +66,19 @@ def _catalogue(request: web.Request) -> web.Response:
 
 def _glossary(request: web.Request) -> web.Response:
     return _response(msgspec.json.encode(glossary.for_page()), "application/json")
+
+
+def _manual(request: web.Request) -> web.Response:
+    # Not at the top, since most runs never show it.
+    from sensa_tray.workbench import manual
+
+    name = request.match_info["name"] or next(iter(manual.files()))
+    path = manual.files().get(name)
+    if path and path.suffix == ".md":
+        return _response(manual.page(name).encode(), "text/html")
+    if path and path.suffix in _IMAGE_TYPES:
+        return web.Response(body=path.read_bytes(), content_type=_IMAGE_TYPES[path.suffix], headers=_HEADERS)
+    raise web.HTTPNotFound(headers=_HEADERS)
 
 
 def _static(request: web.Request) -> web.Response:

@@ -5,14 +5,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensa_tray.config.library import BUILT_IN
 from sensa_tray.control import commands
+from sensa_tray.control.checks import Check, Fix, Stage
 from sensa_tray.control.settings import ConfirmSettings, RestoreSettings, SettingsEdit
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.icons import icon
-from sensa_tray.desktop.menu import DesktopState, build_view
+from sensa_tray.desktop.menu import build_view
+from sensa_tray.desktop.menu_parts import DesktopState
 from sensa_tray.errors import SensaError
 from sensa_tray.features.devices import api as devices
-from sensa_tray.features.devices.api import DeviceStatus, FoundDevice, PairingStatus
+from sensa_tray.features.devices.api import DeviceStatus, FeelStatus, FoundDevice, PairingStatus
+from sensa_tray.features.profiles.api import group_of
+from sensa_tray.features.tiles.api import TilesStatus
 from sensa_tray.messages import say
 from tests.rigs.assessing import assessed
 from tests.rigs.fake_controller import FakeController
@@ -22,11 +27,15 @@ pytestmark = pytest.mark.portable
 
 
 class Menu:
-    def __init__(self, **fields):
+    def __init__(self, language="en", extra_checks=(), **fields):
         self.controller, self.failures = FakeController(**fields), []
         assessed(self.controller.current)
+        self.controller.current.checks[:0] = extra_checks
+        self.tasks = Mock()
         actions = Actions(self.controller, lambda: None, self.failures.append)
-        self.view = build_view(self.controller.current, DesktopState("Pause", "off"), actions, Mock())
+        self.view = build_view(
+            self.controller.current, DesktopState("Pause", "off", language), actions, self.tasks
+        )
 
     def __getitem__(self, path):
         items = self.view.menu
@@ -56,6 +65,7 @@ def test_no_name_or_state_moves_the_stop_or_breaks_a_line(names, stopped, active
     menu = Menu(
         stopped=stopped,
         spatial_active=active,
+        tiles=TilesStatus(none_registered=active),
         profiles=names,
         devices=[toy(name, problem=name * 50) for name in names],
         pairing=PairingStatus(found=[FoundDevice(spec=name, name=name, detail=name) for name in names]),
@@ -80,8 +90,67 @@ def test_the_first_line_is_the_problem_and_unfolds_to_its_fix():
         "problem",
         "UDP port 9001 is in use by another program",
     )
-    assert " ".join(line.label for line in menu.view.menu[0].children) == problem.strip()
-    assert Menu(stopped=True, stop_reason="the tray menu")["Stopped/Choose"].label.endswith("sensa resume")
+    assert " ".join(line.label for line in menu.view.menu[0].children).startswith(problem.strip())
+
+
+def test_a_fix_is_a_click_that_answers_only_the_stop_that_was_seen():
+    def broken(fix):
+        return Menu(extra_checks=[Check(Stage.RUN, "other", "broken", "Wrong.", fix=fix)])
+
+    menu = broken(Fix.sending("Go on", commands.Resume()))
+    menu.controller.now_s = 12.0
+    assert menu.click("Waiting/→ Go on") == commands.Resume(seen=12.0)
+    other = broken(Fix("Look", view="devices"))
+    other["Waiting/→ Look"].action()
+    wait_for(lambda: other.tasks.open_workbench.called)
+    other.tasks.open_workbench.assert_called_with("devices")
+    assert menu["Waiting/→"].key != other["Waiting/→"].key
+
+
+def test_pause_and_intensity_are_clicks_and_a_reduced_intensity_is_in_the_first_line():
+    assert Menu().click("Pause") == commands.PauseOutput()
+    assert Menu().click("Intensity/50%") == commands.SetMasterIntensity(50)
+    assert Menu(hearing=True, devices=[toy()]).view.menu[0].label == "Running: Standard"
+    for intensity, shown in ((0.5, 50), (0.61, 60), (0.999, 95), (0.001, 5)):
+        menu = Menu(hearing=True, devices=[toy()], intensity=intensity)
+        assert menu.view.menu[0].label == f"Running: Standard (intensity {shown}%)"
+        assert [item.label for item in menu["Intensity"].children if item.checked] == [f"{shown}%"]
+
+
+def test_a_stroker_has_presets_and_each_device_its_feels():
+    stroker = toy("stroker", preset="custom", stroke_feel=FeelStatus(fits=["direct", "follow"]))
+    menu = Menu(devices=[stroker, toy(feel=FeelStatus(name="wave", fits=["direct", "wave"]))])
+    chosen = menu.click("Devices/stroker/Range and speed: Custom/Normal")
+    assert chosen == devices.LimitDevice("stroker", preset="normal")
+    chosen = menu.click("Devices/stroker/Stroke feel: Direct/Follow")
+    assert chosen == devices.SetFeel("stroker", "follow", kind="position")
+    assert menu.click("Devices/toy/Feel: Wave/Direct") == devices.SetFeel("toy", "direct", kind="level")
+    assert not [item for item in menu["Devices/toy"].children if item.label.startswith("Range")]
+
+
+def test_everyday_profiles_come_first_and_special_ones_are_a_step_further_in():
+    assert [path.stem for path in BUILT_IN.glob("*.toml") if group_of(path.stem) == "own"] == []
+    menu = Menu(profiles=["a mine", "gentle", "shader", "default"], profile="shader")
+    assert [item.label for item in menu["Profiles"].children if item.label] == [
+        "Standard", "Gentle", "a mine", "For special avatars (Screen tile)", "Open profiles folder",
+    ]  # fmt: skip
+    assert menu.click("Profiles/For special/Screen tile") == commands.UseProfile("shader")
+
+
+def test_a_warning_is_read_before_pairing():
+    found = FoundDevice(spec="tcode:COM7", name="Board", warning="It moves.")
+    item = Menu(pairing=PairingStatus(found=[found]))["Devices/Pair Board"]
+    assert item.action is None and [line.label for line in item.children] == ["It moves.", "", "Pair it"]
+
+
+@pytest.mark.parametrize(("language", "stop"), [("zh", "紧急停止"), ("ja", "緊急停止")])
+def test_every_line_is_in_the_chosen_language(language, stop):
+    device = toy("机", battery=50, preset="full", feel=FeelStatus(fits=["direct"]))
+    menu = Menu(language, devices=[device], profiles=["default", "shader"], spatial_used=True, intensity=0.5)
+    assert menu.view.menu[2].label.startswith(stop) and not menu.view.tooltip.isascii()
+    labels = {item.label for items in every_level(menu.view.menu) for item in items}
+    untranslated = {label for label in labels if label.isascii() and label[:1].isalpha()}
+    assert untranslated == {"English", "Ctrl+Shift+F9", "Ctrl+Shift+F10", "Pause", "ScrollLock"}
 
 
 def test_a_scan_shows_its_progress_and_what_is_not_yet_paired():
@@ -94,11 +163,15 @@ def test_a_scan_shows_its_progress_and_what_is_not_yet_paired():
     assert menu.click("Devices/Stop searching") == devices.StopScan()
 
 
-def test_activation_is_offered_only_where_it_can_work():
-    assert not Menu()["Activate"].enabled
-    assert not Menu(spatial_used=True, stopped=True)["Activate"].enabled
-    assert Menu(spatial_used=True).click("Activate") == commands.Activate()
-    assert Menu(spatial_active=True).click("Activate") == commands.Deactivate()
+def test_activation_and_tiles_are_offered_only_where_they_can_work():
+    assert [item.key for item in Menu(profiles=["default"])["Profiles"].children if item.label] == [
+        "profile default",
+        "folder",
+    ]
+    assert Menu(tiles=TilesStatus(none_registered=True))["Profiles/Find screen tiles"].enabled
+    assert not Menu(spatial_used=True, stopped=True)["Profiles/Activate"].enabled
+    assert Menu(spatial_used=True).click("Profiles/Activate") == commands.Activate()
+    assert Menu(spatial_active=True).click("Profiles/Activate") == commands.Deactivate()
 
 
 def test_a_stop_does_not_wait_behind_a_slow_choice():

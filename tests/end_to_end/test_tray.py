@@ -76,10 +76,10 @@ def test_the_menu_stops_resumes_switches_profile_and_quits(desktop, start):
             app.game.send("Pat", 0.6)
             wait_for(board.level, "vibration again")
 
-        desktop.click("Profiles", "gentle")
+        desktop.click("Profiles", "Gentle")
         app.wait_status(lambda status: status["profile"] == "gentle")
-        wait_for(lambda: desktop.line("Profiles", "gentle")["toggle-state"] == 1, "the mark to move")
-        assert sum(line["toggle-state"] for line in desktop.menu("Profiles")) == 1
+        wait_for(lambda: desktop.line("Profiles", "Gentle")["toggle-state"] == 1, "the mark to move")
+        assert sum(line.get("toggle-state", 0) for line in desktop.menu("Profiles")) == 1
 
         before_s = time.perf_counter()
         desktop.click("Quit")
@@ -97,7 +97,7 @@ def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, hom
         desktop.wait_icon(AMBER)
         wait_for(lambda: desktop.line("Profiles", "another"), "the new profile")
         lines = [line["label"] for line in desktop.menu("Something is wrong")]
-        assert lines == ["Something is wrong. Here is the fix."]
+        assert lines[:1] == ["Something is wrong. Here is the fix."]
         desktop.xdotool("click", 1)
         app.wait_status(lambda status: status["stopped"])
 
@@ -105,32 +105,27 @@ def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, hom
 def test_activation_shows_in_the_icon_and_a_stop_revokes_it(desktop, start):
     with start("--device", "virtual", "--profile", "spatial") as app:
         desktop.wait_icon(GREY)
-        desktop.click("Activate spatial input")
+        desktop.click("Profiles", "Activate spatial input")
         app.wait_status(lambda status: status["spatial_active"])
         desktop.wait_icon(BLUE)
         desktop.xdotool("key", "ctrl+shift+F9")
         desktop.wait_icon(RED)
         assert not desktop.icon_has(BLUE)
-        assert desktop.line("Activate spatial input")["toggle-state"] == 0
+        assert desktop.line("Profiles", "Activate spatial input")["toggle-state"] == 0
 
 
-def test_a_first_run_leads_to_a_paired_device_that_the_menu_manages(desktop, start):
-    pytest.importorskip("tkinter")
+def test_a_first_run_opens_the_set_up_and_the_menu_manages_a_device(desktop, start):
     with TcpFirmware() as board, start() as app:
-        desktop.answer("Return")  # Search for devices.
-        wait_for(lambda: app.status()["pairing"]["progress"] and not app.status()["pairing"]["scanning"])
-        desktop.answer("Tab", "Return")  # Enter an address.
-        desktop.answer("Return", text="nonsense")
-        desktop.answer("Return", text=board.spec)
-        [device] = app.wait_status(lambda status: status["devices"])["devices"]
-        assert device["spec"] == board.spec
+        setup = app.send("workbench_url") + "#setup"
+        wait_for(lambda: setup in desktop.logged("xdg-open"), "the set-up")
+        desktop.click("Devices", "Search for devices")
+        wait_for(lambda: any("No new device" in text for text in desktop.notifications.texts), "the answer")
+        app.send("pair_device", spec=board.spec, name="left_one")
         assert not board.lines
-        desktop.answer("Tab", "Return")  # Test it.
+        desktop.click("Devices", "left__one", "Test gently")
         wait_for(board.motion, "the test")
-        desktop.answer("Escape")
-
-        desktop.click("Devices", device["name"], "Rename")
-        desktop.answer("Return", text="left_one")
+        desktop.click("Devices", "left__one", "Range and speed", "Normal")
+        app.wait_status(lambda status: status["devices"][0]["preset"] == "normal")
         desktop.click("Devices", "left__one", "Strength 50%")
         app.wait_status(lambda status: status["devices"][0]["strength"] == 50)
         desktop.click("Devices", "Release devices")
@@ -142,7 +137,6 @@ def test_a_first_run_leads_to_a_paired_device_that_the_menu_manages(desktop, sta
 
 
 def test_a_first_run_imports_the_settings_of_oscgoesbrrr(desktop, start):
-    pytest.importorskip("tkinter")
     config = desktop.folder / "config/OscGoesBrrr/config.txt"
     config.parent.mkdir()
     with socket.create_server(("127.0.0.1", 0)) as server:
@@ -150,8 +144,7 @@ def test_a_first_run_imports_the_settings_of_oscgoesbrrr(desktop, start):
         config.write_text(f"bio.port={port}\nall.scale=0.5\n")
         try:
             with start() as app:
-                desktop.answer("Return")  # Import.
-                desktop.answer("Escape")  # What was done.
+                desktop.click("Settings", "Import from", "Import now")
                 status = app.wait_status(lambda status: status["profile"] == "imported" and status["devices"])
                 assert [device["spec"] for device in status["devices"]] == [f"buttplug:ws://127.0.0.1:{port}"]
         finally:
@@ -161,41 +154,65 @@ def test_a_first_run_imports_the_settings_of_oscgoesbrrr(desktop, start):
 def test_the_menu_opens_the_workbench_and_folder_and_sets_the_login_start(desktop, start, home):
     with start("--device", "virtual") as app:
         desktop.wait_icon(GREY)
-        desktop.click("Open profiles folder")
+        desktop.click("Profiles", "Open profiles folder")
         wait_for(lambda: desktop.logged("xdg-open")[-1:] == [str(home / "profiles")], "the file manager")
         desktop.click("Open workbench")
         wait_for(lambda: desktop.logged("xdg-open")[-1] == app.send("workbench_url"), "the browser")
+        desktop.click("Open log")
+        wait_for(lambda: desktop.logged("xdg-open")[-1] == str(home / "logs/sensa.log"), "the log")
+        desktop.click("Help")
+        wait_for(lambda: desktop.logged("xdg-open")[-1].endswith("/static/manual/"), "the manual")
 
         entry = desktop.folder / "config/autostart/sensa-tray.desktop"
-        desktop.click("Start at login")
-        wait_for(lambda: desktop.line("Start at login")["toggle-state"] == 1, "the tick")
+        desktop.click("Settings", "Start at login")
+        wait_for(lambda: desktop.line("Settings", "Start at login")["toggle-state"] == 1, "the tick")
         entry.write_text(entry.read_text().replace("Terminal", "Hidden=true\nTerminal"))
         assert (
-            wait_for(lambda: desktop.line("Start at login (disabled"), "the true state")["toggle-state"] == 0
+            wait_for(lambda: desktop.line("Settings", "Start at login (disabled"), "the true state")[
+                "toggle-state"
+            ]
+            == 0
         )
 
 
 def test_the_stop_key_is_changed_and_tested_from_the_menu(desktop, start):
-    pytest.importorskip("tkinter")
     with start("--device", "virtual") as app:
         desktop.wait_icon(GREY)
-        desktop.click("Settings", "Stop key", "Another key")
-        desktop.answer("Return", text="alt + f7")
-        wait_for(lambda: desktop.line("Emergency stop (Alt+F7)"), "the new key")
+        desktop.click("Settings", "Stop key", "Ctrl+Shift+F10")
+        wait_for(lambda: desktop.line("Emergency stop (Ctrl+Shift+F10)"), "the new key")
         desktop.click("Settings", "Stop key", "Test the stop key")
-        desktop.answer("alt+F7")
+        wait_for(lambda: "Press Ctrl+Shift+F10 now." in desktop.notifications.texts, "the request")
+        desktop.xdotool("key", "ctrl+shift+F10")
         app.wait_status(lambda status: status["stopped"])
-        desktop.answer("Tab", "Return")  # Resume.
+        wait_for(lambda: desktop.line("Stopped", "The stop key works"), "the answer")
+        desktop.click("Resume")
         app.wait_status(lambda status: not status["stopped"])
 
 
 def test_a_second_launch_shows_the_running_one(desktop, start):
-    pytest.importorskip("tkinter")
     with start("--device", "virtual") as app:
         desktop.wait_icon(GREY)
         assert "already running" in app.cli("run", "--no-discovery", "--osc-port", 0).stderr
-        desktop.answer("Return")  # Emergency stop.
-        app.wait_status(lambda status: status["stopped"])
+        wait_for(lambda: app.send("workbench_url") in desktop.logged("xdg-open"), "the workbench")
+
+
+def test_a_run_can_start_paused_and_speaks_the_systems_language(desktop, start, home):
+    with (home / "settings.toml").open("a") as settings:
+        settings.write("[desktop]\nstart_paused = true\n")
+    env = desktop.env | {"LANGUAGE": "ja_JP:en"}
+    with PtyFirmware() as board, App(home, "--device", board.spec, env=env, headless=False) as app:
+        app.wait_connected()
+        with app.game.alive():
+            app.game.send("Pat", 0.5)
+            app.wait_status(lambda status: status["signals"].get("pat") and status["paused"])
+            wait_for(lambda: any("一時停止" in text for text in desktop.notifications.texts), "the notice")
+            desktop.click("設定", "言語", "English")
+            assert not board.level()
+            desktop.click("Resume")
+            app.game.send("Pat", 0.6)
+            wait_for(board.level, "vibration")
+            desktop.click("Pause")
+            wait_for(lambda: board.level() == 0, "the pause")
 
 
 def test_a_stop_left_from_last_time_is_heard_and_seen(desktop, start):

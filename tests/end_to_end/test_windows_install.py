@@ -140,9 +140,7 @@ def check_a_second_launch(app):
     """Detached, as from the Start menu, so that it has no standard output."""
     words = ["run", "--no-discovery", "--osc-port", "0", "--game-port", str(app.game.port)]
     assert subprocess.call([*WINDOWLESS, *words], creationflags=subprocess.DETACHED_PROCESS, timeout=120) == 1
-    desktop.press_first_button(wait_for(desktop.dialog, "the window of the running one", 60))
-    app.wait_status(lambda status: status["stopped"])
-    app.send("resume")
+    app.wait_status(lambda status: any(notice["kind"] == "show" for notice in status["notices"]))
 
 
 def check_every_way_to_stop(app, board):

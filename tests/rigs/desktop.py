@@ -184,31 +184,6 @@ class Desktop:
                         found.append(window.get_geometry())
         return found
 
-    def dialog(self):
-        """The program's window, if one has the keyboard."""
-        with contextlib.suppress(error.XError):
-            window = self.x.get_input_focus().focus
-            if not isinstance(window, int) and window.get_wm_name() == "Sensa Tray" and _is_filled(window):
-                return window
-        return None
-
-    def answer(self, *keys, text=None):
-        """Type into the next window, and wait for it to go."""
-        window = wait_for(self.dialog, "a window", 40)
-        if text is not None:
-            self.xdotool("type", text)
-        self.xdotool("key", *keys)
-        # Asking about it by its id would not do: the next window can get the same one.
-        wait_for(lambda: not (now := self.dialog()) or now.id != window.id, "the window to close")
-
 
 def _row_of(lines, start):
     return next((row for row, line in enumerate(lines) if line.get("label", "").startswith(start)), None)
-
-
-def _is_filled(window):
-    """Tk drops the keys that come before its widgets are on the screen."""
-    widgets = [window]
-    for _ in ("the top level", "its frame", "the frame's widgets"):
-        widgets = [child for parent in widgets for child in parent.query_tree().children]
-    return len(widgets) > 1 and all(each.get_attributes().map_state == X.IsViewable for each in widgets)

@@ -15,7 +15,6 @@ user32.PostMessageW.argtypes = user32.SendMessageW.argtypes
 CTRL, SHIFT, ALT, F8, F24 = 0x11, 0x10, 0x12, 0x77, 0x87
 WM_QUERYENDSESSION, WM_ENDSESSION, WM_POWERBROADCAST = 0x11, 0x16, 0x218
 _PYSTRAY_CLICK, _RIGHT_BUTTON_UP = 0x400 + 11, 0x205
-_ENTER = 0x0D
 _KEY_UP, _LEFT_DOWN, _LEFT_UP = 2, 2, 4
 
 
@@ -72,20 +71,6 @@ def click_emergency_stop(box):
         time.sleep(0.2)
     user32.mouse_event(_LEFT_DOWN, 0, 0, 0, 0)
     user32.mouse_event(_LEFT_UP, 0, 0, 0, 0)
-
-
-def dialog():
-    window = user32.FindWindowW("TkTopLevel", "Sensa Tray")
-    return window if window and user32.IsWindowVisible(wintypes.HWND(window)) else None
-
-
-def press_first_button(window):
-    def gone():
-        user32.SetForegroundWindow(wintypes.HWND(window))
-        press(_ENTER)
-        return not user32.IsWindow(wintypes.HWND(window))
-
-    wait_for(gone, "the window to close")
 
 
 def description_of(program):

@@ -44,8 +44,12 @@ class LinuxHost(Host):
     def play(self, wave: bytes) -> None:
         programs.play_with(("pw-play", "paplay", "aplay"), wave)
 
-    def open_folder(self, folder: Path) -> None:
-        programs.open_with("xdg-open", folder)
+    def languages(self) -> list[str]:
+        names = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+        return next(filter(None, map(os.environ.get, names)), "").split(":")
+
+    def open_path(self, path: Path) -> None:
+        programs.open_with("xdg-open", path)
 
     def close(self) -> None:
         self._bus.close()

@@ -72,5 +72,8 @@ class MacHost(Host):
     def play(self, wave: bytes) -> None:
         programs.play_with(("afplay",), wave)
 
-    def open_folder(self, folder: Path) -> None:
-        programs.open_with("open", folder)
+    def languages(self) -> list[str]:
+        return list(importlib.import_module("Foundation").NSLocale.preferredLanguages())
+
+    def open_path(self, path: Path) -> None:
+        programs.open_with("open", path)

@@ -42,8 +42,11 @@ class WindowsHost(Host):
         except RuntimeError as error:
             raise OSError("no sound device answered") from error
 
-    def open_folder(self, folder: Path) -> None:
-        os.startfile(folder)
+    def languages(self) -> list[str]:
+        return system.languages()
+
+    def open_path(self, path: Path) -> None:
+        os.startfile(path)
 
     def close(self) -> None:
         if self._watcher:

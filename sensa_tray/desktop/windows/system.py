@@ -2,9 +2,11 @@
 
 import contextlib
 import ctypes
+import locale
 import sys
 from ctypes import wintypes
 
+from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.host import SystemEvents
 from sensa_tray.desktop.windows import win32
 from sensa_tray.desktop.windows.win32 import kernel32, user32
@@ -16,6 +18,7 @@ if sys.platform != "win32":
 WINDOW_TITLE = "Sensa Tray system events"
 _SUSPEND, _RESUME_BY_USER, _RESUME = 0x4, 0x7, 0x12
 _CONSOLE_CLOSED = 2
+_ERROR_BOX_IN_FRONT = 0x10010
 _POWER_THROTTLING = 4
 _NORMAL_PRIORITY, _ABOVE_NORMAL_PRIORITY = 0x20, 0x8000
 _EXECUTION_SPEED, _IGNORE_TIMER_RESOLUTION = 0x1, 0x4
@@ -82,3 +85,12 @@ def set_prompt_scheduling(prompt: bool) -> None:
         state = (wintypes.ULONG * 3)(1, throttles if prompt else 0, 0)
         if kernel32.SetProcessInformation(process, _POWER_THROTTLING, state, ctypes.sizeof(state)):
             return
+
+
+def languages() -> list[str]:
+    """That of Windows' own menus, which need not be that of dates and numbers."""
+    return [locale.windows_locale.get(kernel32.GetUserDefaultUILanguage() & 0xFFFF, "")]
+
+
+def alert(text: str) -> None:
+    user32.MessageBoxW(None, text, APP_NAME, _ERROR_BOX_IN_FRONT)

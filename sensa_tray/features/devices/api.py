@@ -14,7 +14,7 @@ from sensa_tray.messages import say
 STRENGTHS = (25, 50, 75, 100)
 # What to offer for a new device, by the kind of feature.
 SUGGESTED_FEELS = {"level": "natural", "position": "follow"}
-PRESETS = ("careful", "normal", "full")
+PRESETS: tuple[Literal["careful", "normal", "full"], ...] = ("careful", "normal", "full")
 
 ScanPlace = Literal["bluetooth", "serial", "intiface"]
 # "held": connecting could move it, so it waits for Resume. "failed": it waits for ConnectDevices or Resume.

@@ -1,6 +1,8 @@
 """Profiles: their status, and the workbench's commands for editing them."""
 
-from typing import Any
+import functools
+from collections.abc import Iterable
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -9,6 +11,7 @@ from sensa_tray.config.keys import Key
 from sensa_tray.config.profile_warnings import ProfileWarning
 from sensa_tray.control.commands import Command, Session
 from sensa_tray.control.snapshot import MappingStatus
+from sensa_tray.messages import codes_under, say
 
 # The key of the error that SaveProfile raises when the file is no longer `base`.
 CHANGED_ELSEWHERE = "base"
@@ -16,6 +19,9 @@ CHANGED_ELSEWHERE = "base"
 
 PROFILE_NAMES: Key[list[str]] = Key("profiles", list[str], list)
 PROFILES_FOLDER = Key("profiles_folder", str, str)
+
+# "special" profiles need an avatar or a source that was made for them.
+Group = Literal["everyday", "own", "special"]
 
 
 class ProfileSummary(Struct, frozen=True):
@@ -27,6 +33,8 @@ class ProfileSummary(Struct, frozen=True):
     problem: str
     # Changes whenever the file does.
     revision: str
+    title: str = ""
+    group: Group = "own"
 
 
 class OpenedProfile(Struct, frozen=True):
@@ -128,3 +136,24 @@ class ReadPreview(Command[Preview | None]):
     """Returns `Preview`, or None if it has ended because nobody read it for two seconds."""
 
     session: Session
+
+
+@functools.cache
+def _title_codes() -> dict[str, str]:
+    return {code.rpartition(".")[2].replace("_", "-"): code for code in codes_under("profiles.title.")}
+
+
+def title_of(name: str) -> str:
+    """A customised copy of a built-in profile keeps its title; any other goes by its name."""
+    code = _title_codes().get(name)
+    return say(code) if code else name
+
+
+def group_of(name: str) -> Group:
+    code = _title_codes().get(name)
+    return "own" if code is None else "everyday" if code.startswith("profiles.title.everyday.") else "special"
+
+
+def in_menu_order(names: Iterable[str]) -> list[str]:
+    ranks = {name: rank for rank, name in enumerate(_title_codes())}
+    return sorted(names, key=lambda name: ranks.get(name, -1))

@@ -29,7 +29,10 @@ class ProfileFiles:
         self._lock = threading.Lock()
 
     def summaries(self, command: editing.ListProfiles) -> list[editing.ProfileSummary]:
-        return [_summary(name, path, files.stamp(path)) for name, path in self._paths().items()]
+        paths = self._paths()
+        return [
+            _summary(name, paths[name], files.stamp(paths[name])) for name in editing.in_menu_order(paths)
+        ]
 
     def open(self, command: editing.OpenProfile) -> editing.OpenedProfile:
         path = self._path(command.name)
@@ -158,7 +161,8 @@ def _summary(name: str, path: Path, stamp: files.Stamp) -> editing.ProfileSummar
     hides = not built_in and (BUILT_IN / f"{name.lower()}.toml").exists()
     if path.parent == BUILT_IN and is_known(code := f"profiles.built_in.{name.replace('-', '_')}"):
         description = say(code)
-    return editing.ProfileSummary(name, description, built_in, hides, problem, str(stamp))
+    title, group = editing.title_of(name), editing.group_of(name)
+    return editing.ProfileSummary(name, description, built_in, hides, problem, str(stamp), title, group)
 
 
 def _move(old: Path, new: Path) -> None:

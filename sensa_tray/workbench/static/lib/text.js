@@ -24,6 +24,14 @@ export function t(key, values = {}) {
   return (catalogue.get(key)?.[column] ?? key).replaceAll("\n", language === "en" ? " " : "").replace(PLACEHOLDER, (whole, name) => values[name] ?? whole);
 }
 
+const titleCodes = new Map(keys.filter((key) => key.startsWith("profiles.title.")).map((key) => [key.split(".").at(-1).replaceAll("_", "-"), key]));
+
+/** [name, title] for each profile: the user's own, which go by their names, and then the built-in ones. */
+export function profileOptions(names) {
+  const builtIn = [...titleCodes].filter(([name]) => names.includes(name)).map(([name, code]) => [name, t(code)]);
+  return [...names.filter((name) => !titleCodes.has(name)).map((name) => [name, name]), ...builtIn];
+}
+
 /** A reviver for JSON: a message from the program, { code, args }, becomes its words. */
 export function worded(_key, value) {
   const isMessage = typeof value?.code === "string" && typeof value.args === "object" && has(value.code);

@@ -25,7 +25,8 @@ let leaving = new AbortController();
 
 export function navigation() {
   const brand = h(".brand", h("img", { src: "/static/icon.svg", alt: "" }), h("div", h("strong", "Sensa Tray"), h("span", t("shell.workbench"))));
-  return h("nav", { "aria-label": t("shell.views") }, brand, links);
+  const help = h("a", { href: "/static/manual/", target: "_blank" }, icon("info"), h("span", t("desktop.menu.help")));
+  return h("nav", { "aria-label": t("shell.views") }, brand, links, help);
 }
 
 export function startRouting(main) {

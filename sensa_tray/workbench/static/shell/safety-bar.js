@@ -36,7 +36,8 @@ export function safetyBar() {
   onStatus((status) => {
     const text = status.stopped ? t("shell.stopped_by", { reason: status.stop_reason }) : status.summary;
     showState([status.state, text]);
-    setAttributes(resume, { disabled: !status.stopped && !status.paused.length, class: status.stopped ? "primary" : "" });
+    // Never disabled: it also takes back released devices, and tries failed ones again.
+    setAttributes(resume, { class: status.stopped || status.paused.length ? "primary" : "" });
     setAttributes(activation, { disabled: status.stopped, "aria-pressed": status.spatial_active });
     setText(activation.lastChild, t(status.spatial_active ? "shell.deactivate" : "shell.activate"));
   });

@@ -6,7 +6,7 @@ import { select } from "../../lib/controls.js";
 import { fill, h, whenChanged } from "../../lib/dom.js";
 import { card, heading } from "../../lib/panels.js";
 import { livePlot } from "../../lib/plot.js";
-import { t } from "../../lib/text.js";
+import { profileOptions, t } from "../../lib/text.js";
 import { chain, shownChannels, shownSignals } from "./chain.js";
 import { faults } from "./faults.js";
 import { guide } from "./guide.js";
@@ -31,7 +31,7 @@ export function mount(root, page) {
       list.set(current);
       throw error;
     });
-    const list = select(t("overview.profile"), [...new Set([...names, current])].map((name) => [name, name]), current, use);
+    const list = select(t("overview.profile"), profileOptions([...new Set([...names, current])]), current, use);
     fill(switcher, h("span.muted", t("overview.profile")), list);
   });
   let checks = [];

@@ -5,7 +5,7 @@ import { button } from "../../lib/controls.js";
 import { h, keyedList } from "../../lib/dom.js";
 import { askName, dialog, toast } from "../../lib/feedback.js";
 import { asBase64, download, pickFiles } from "../../lib/files.js";
-import { badge, card, heading, notice } from "../../lib/panels.js";
+import { badge, card, disclosure, heading, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { matchOffers } from "../devices/matching.js";
 import { drafts } from "./draft.js";
@@ -17,21 +17,29 @@ const MAX_UPLOAD_BYTES = 1_000_000;
 export async function mountLibrary(root, page) {
   const list = h(".grid.library");
   const keyOf = (summary) => JSON.stringify([summary, summary.name === page.status.profile]);
-  const showList = keyedList(list, keyOf, (summary) => profileCard(summary, summary.name === page.status.profile, refresh));
+  const cardOf = (summary) => profileCard(summary, summary.name === page.status.profile, refresh);
+  const special = h(".grid.library");
+  const [showList, showSpecial] = [list, special].map((each) => keyedList(each, keyOf, cardOf));
   // The order does not follow Use, so that no card moves from under the pointer.
   const first = page.status.profile;
   const rank = ({ name, built_in: builtIn }) => (name === first ? 0 : 1 + builtIn);
-  const refresh = async () => showList((await send("list_profiles")).sort((a, b) => rank(a) - rank(b)));
+  const isFolded = (summary) => summary.group === "special" && rank(summary) === 2;
+  const refresh = async () => {
+    const summaries = (await send("list_profiles")).sort((a, b) => rank(a) - rank(b));
+    showList(summaries.filter((summary) => !isFolded(summary)));
+    showSpecial(summaries.filter(isFolded));
+  };
   root.append(
     heading(t("shell.nav.profiles"), t("profiles.lead"),
       button(t("profiles.import"), () => upload(page).then(refresh), { icon: "upload" }),
       button(t("profiles.new"), () => create(""), { icon: "plus", look: "primary" })),
-    list);
+    list,
+    disclosure(t("desktop.menu.special_profiles"), special));
   await refresh();
   page.every(REFRESH_MS, refresh);
 }
 
-function profileCard({ name, description, problem, built_in: builtIn, hides_built_in: hides }, inUse, refresh) {
+function profileCard({ name, title, description, problem, built_in: builtIn, hides_built_in: hides }, inUse, refresh) {
   const small = (key, iconName, action) => button(t(key), () => action(name).then(refresh), { icon: iconName, look: "quiet" });
   const marks = [
     inUse && badge(t("profiles.in_use"), "good"),
@@ -39,7 +47,7 @@ function profileCard({ name, description, problem, built_in: builtIn, hides_buil
     builtIn && badge(t("profiles.built_in")),
     hides && badge(t("profiles.customised"), "accent"),
   ];
-  const element = card({ title: name, actions: marks },
+  const element = card({ title, lead: title === name ? "" : name, actions: marks },
     problem ? notice(problem, "bad") : h("p.muted.grow", description || t("profiles.no_description")),
     h(".row",
       button(t("profiles.use"), () => send("use_profile", { name }), { icon: "play", disabled: inUse || Boolean(problem) }),

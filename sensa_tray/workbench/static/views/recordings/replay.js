@@ -9,7 +9,7 @@ import { download } from "../../lib/files.js";
 import { clamp, percent } from "../../lib/format.js";
 import { empty, field, meter, notice } from "../../lib/panels.js";
 import { plot } from "../../lib/plot.js";
-import { t } from "../../lib/text.js";
+import { profileOptions, t } from "../../lib/text.js";
 import { clock } from "./format.js";
 
 const ASK_MS = 30;
@@ -51,7 +51,7 @@ export function replayPanel(page) {
       button("CSV", save("csv"), { icon: "download" }), button("funscript", save("funscript"), { icon: "download" }));
   });
   const showProfiles = whenChanged((names) =>
-    fill(profiles, select(t("recordings.profile"), names.map((name) => [name, name]), choice.profile, (name) => (choice.profile = name))));
+    fill(profiles, select(t("recordings.profile"), profileOptions(names), choice.profile, (name) => (choice.profile = name))));
 
   async function draw(state) {
     durationS = state.duration_s;
