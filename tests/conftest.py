@@ -20,6 +20,12 @@ def no_desktop(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def no_guardian(monkeypatch):
+    """It would end a frozen program, and restart a killed one. `App(guardian=True)` has one."""
+    monkeypatch.setenv("SENSA_GUARDIAN", "off")
+
+
+@pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test gets a home of its own, so none can touch the user's settings or running instance."""
     folder = tmp_path / "home"

@@ -18,6 +18,7 @@ from sensa_drivers.planner import Planner, Stop, Values
 from sensa_drivers.poses import PoseGuard
 from sensa_drivers.retry import FIRST_DELAY_S, Backoff
 from sensa_drivers.running import Running
+from sensa_drivers.witness import Witness
 from sensa_drivers.writer import Writer
 
 RECOVERY_POLL_S = 0.5
@@ -89,6 +90,10 @@ class Device:
     def share_running(self, running: Running) -> None:
         """Keep here whether its motor may be on. Call it before `connect`."""
         self._writer.running = running
+
+    def show_to(self, witness: Witness) -> None:
+        """Call it before `connect`."""
+        self._writer.witness = witness
 
     def connect(self) -> None:
         """Connect, and keep reconnecting until released."""
@@ -233,6 +238,7 @@ class Device:
                 else:
                     self._attempt()
         except BaseException:
+            self._writer.witness.released()
             with self._lock:
                 self._link.release()
                 self._thread = None
@@ -243,6 +249,10 @@ class Device:
             self._on_change()
 
     def _still_wanted(self) -> bool:
+        if self._wanted:
+            return True
+        # Outside the lock, which the engine needs, and before another thread can take this one's place.
+        self._writer.witness.released()
         with self._lock:
             if not self._wanted:
                 self._link.release()
@@ -262,6 +272,7 @@ class Device:
         try:
             description = self._link.open(events)
             opened_s = self._clock()
+            self._writer.witness.connected(description, self._link.descriptor)
             self._serve(description, events)
         except DeviceError as error:
             if is_lost := opened_s is not None:
@@ -328,6 +339,7 @@ class Device:
                 else:
                     self._lend_link_until(min(self._asleep_until_s, check_s, tend_s))
         finally:
+            self._writer.witness.waiting()
             with self._lock:
                 self._planner = self._poses = self._fed_error = None
                 self._take_stop_event().set()

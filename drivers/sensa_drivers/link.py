@@ -3,7 +3,7 @@
 import math
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -126,6 +126,14 @@ class Link(ABC):
     def left_running(self) -> bool:
         """True if an earlier run was killed while connected, so that the device may still be on."""
         return False
+
+    @property
+    def descriptor(self) -> int | None:
+        """While it is open: a file descriptor through which another process can stop the device."""
+        return None
+
+    def inherit_levels(self, names: Iterable[str]) -> None:  # noqa: B027
+        """Before opening: levels that another process may have left on, for the very first stop to zero."""
 
     @abstractmethod
     def open(self, events: LinkEvents) -> Description:

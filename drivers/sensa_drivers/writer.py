@@ -9,6 +9,7 @@ from sensa_drivers.errors import DeviceError
 from sensa_drivers.latch import Latch
 from sensa_drivers.link import Link, Write
 from sensa_drivers.running import Motor, Running
+from sensa_drivers.witness import Witness
 
 # A radio takes writes for up to this long before it reports that the device has gone.
 DOUBT_S = 10.0
@@ -21,6 +22,7 @@ LAST_STOP_POLL_S = 0.01
 class Writer:
     def __init__(self, link: Link, latch: Latch, clock: Callable[[], float]) -> None:
         self.running = Running()
+        self.witness = Witness()
         self._link = link
         self._latch = latch
         self._clock = clock
@@ -28,11 +30,16 @@ class Writer:
         self._zeros_sent = False
         self._ran_until_s = -math.inf
 
+    @property
+    def is_running(self) -> bool:
+        return self.running.motor is Motor.RUNNING
+
     def write(self, write: Write, *, at_once: bool = False) -> None:
         runs, stops = any(write.all_levels.values()), self._latch.count
         self._zeros_sent = False
         if runs:
             self.running.set(Motor.RUNNING)
+        self.witness.writing(write)
         (self._link.write_at_once if at_once else self._link.write)(write)
         # A link gives up a write when the gate closes.
         self._zeros_sent = not runs and self._latch.count == stops and not self._latch.is_closed
@@ -49,7 +56,7 @@ class Writer:
             if self.running.motor is Motor.RUNNING:
                 self._ran_until_s = self._clock()
             self.running.set(Motor.STOPPED)
-        return self._clock() + wait_s
+        return self._clock() + min(wait_s, self.witness.turned(self.is_running))
 
     def lost(self) -> None:
         self._zeros_sent = False
@@ -59,6 +66,13 @@ class Writer:
 
     def finish(self, *, is_lost: bool) -> None:
         """The last stop of a connection."""
+        try:
+            self._stop_for_good(is_lost)
+        finally:
+            self.witness.waiting()
+            self.witness.closing(self.is_running)
+
+    def _stop_for_good(self, is_lost: bool) -> None:
         with contextlib.suppress(DeviceError):
             if is_lost:
                 self._link.stop()

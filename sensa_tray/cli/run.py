@@ -51,7 +51,7 @@ def run(headless: bool, no_discovery: bool, **chosen: Any) -> None:
     """Start Sensa Tray."""
     from sensa_tray.desktop import session
 
-    options = Options(discovery=not no_discovery, **chosen)
+    options = Options(discovery=not no_discovery, restart=_restart_command(), **chosen)
     try:
         with started(Home(), options) as runtime:
             snapshot = runtime.snapshot()
@@ -81,6 +81,17 @@ def started(home: Home, options: Options) -> Iterator[Runtime]:
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), end)
         yield runtime
+
+
+def _restart_command() -> tuple[str, ...]:
+    """The same flags, but for --record, which would write over the recording of what went wrong."""
+    words, kept = iter(sys.argv[1:]), []
+    for word in words:
+        if word == "--record":
+            next(words, None)
+        elif not word.startswith("--record="):
+            kept.append(word)
+    return (sys.executable, "-P", "-m", "sensa_tray", *kept)
 
 
 def _add_workbench(app: "web.Application", controller: Controller) -> None:

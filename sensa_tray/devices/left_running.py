@@ -14,6 +14,7 @@ import msgspec
 from sensa_drivers import Device, Latch, SpecError
 from sensa_drivers.running import Motor, Running
 from sensa_drivers.specs import Drivers, Spec, parse_spec
+from sensa_drivers.witness import Witnesses
 from sensa_tray.config.home import Home
 from sensa_tray.devices.member import Member, driver_options
 
@@ -97,7 +98,7 @@ class LeftRunning:
             with contextlib.suppress(OSError, ValueError, msgspec.MsgspecError):
                 self._inherit(path)
 
-    def watch(self, members: Iterable[Member]) -> None:
+    def watch(self, members: Iterable[Member], witnesses: Witnesses) -> None:
         """Call it before they connect."""
         for member in members:
             spec = member.entry.spec
@@ -111,6 +112,7 @@ class LeftRunning:
                 case.member = member
                 case.devices = [*(device for device in case.devices if not device.join(0)), member.device]
                 member.device.share_running(case.running)
+                member.device.show_to(witnesses.make(spec, driver_options(member.entry.settings)))
 
     def search(self) -> None:
         """Look for each device that is owed a stop, unless its own member is doing so."""

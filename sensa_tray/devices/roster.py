@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from sensa_drivers import Device, Latch, SpecError
 from sensa_drivers.specs import Drivers, Spec
+from sensa_drivers.witness import Witnesses
 from sensa_tray.config.home import Home
 from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
@@ -59,6 +60,7 @@ class Roster:
         self.clock = clock
         self.drivers = Drivers(latch, home.run)
         self.demand = Demand()
+        self.witnesses = Witnesses()
         self._left_running = LeftRunning(
             home, self.drivers, clock, searches=not (only_named or only_when_asked)
         )
@@ -187,7 +189,7 @@ class Roster:
             entries = self._bound(self._entries(views), views)
             self.members = tuple(self._member_for(entry, old) for entry in entries)
             self._retire(old.values())
-            self._left_running.watch(self.members)
+            self._left_running.watch(self.members, self.witnesses)
             now_s = self.clock()
             for member in self.members:
                 member.set_wanted(self._is_wanted(member, now_s))

@@ -5,6 +5,7 @@ from sensa_tray.config.settings import SettingsFile
 from sensa_tray.features.calibration.service import CalibrationService
 from sensa_tray.features.devices.service import DeviceService
 from sensa_tray.features.explorer.service import ExplorerService
+from sensa_tray.features.guardian.service import GuardianService
 from sensa_tray.features.importing.service import ImportService
 from sensa_tray.features.parameters.service import ParameterService
 from sensa_tray.features.posy.service import PosyService
@@ -28,6 +29,7 @@ SERVICES: Services = (
     RecordingService,
     ExplorerService,
     ImportService,
+    GuardianService,
 )
 
 Settings = settings_type(SERVICES)

@@ -16,5 +16,7 @@ class Options:
     posy_url: str | None = None
     activate: bool = False
     record: Path | None = None
+    # The command with which the guardian starts this run again; empty if it must not.
+    restart: tuple[str, ...] = ()
     # A demo opens no OSC port, and drives no device but those in `devices`.
     demo: bool = False

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from sensa_drivers import Latch
+from sensa_drivers.witness import Witnesses
 from sensa_tray.config.active_profile import ActiveProfile
 from sensa_tray.config.home import Home
 from sensa_tray.config.keys import Key
@@ -38,6 +39,8 @@ class Context:
     activity: Activity
     controller: Controller
     notify: Callable[[NoticeKind, str], None]
+    # Whoever drives devices shows each to a witness from here; the guardian supplies them.
+    witnesses: Witnesses = field(default_factory=Witnesses)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,13 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
 from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import OscMessageBuilder
 
 from sensa_tray.config.home import Home
 from sensa_tray.control.client import Client, NotRunningError
+from sensa_tray.errors import SensaError
 from tests.rigs.waiting import wait_for
 
 _SCRIPT = Path(sys.executable).with_name("sensa")
@@ -26,7 +28,7 @@ def environment(home, extra=None):
     inherited = {name: value for name, value in os.environ.items() if name not in _DESKTOP}
     no_bus = f"unix:path={Path(home) / 'no-bus'}"
     buses = {"DBUS_SESSION_BUS_ADDRESS": no_bus, "DBUS_SYSTEM_BUS_ADDRESS": no_bus}
-    return buses | inherited | {"SENSA_HOME": str(home)} | (extra or {})
+    return buses | {"SENSA_GUARDIAN": "off"} | inherited | {"SENSA_HOME": str(home)} | (extra or {})
 
 
 def sensa(home, *words, env=None, **options):
@@ -42,6 +44,13 @@ def sensa(home, *words, env=None, **options):
     )
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def datagram(name, value):
@@ -107,9 +116,13 @@ class App:
     """`with App(home, "--device", "virtual") as app:` runs `sensa run` on ports of its own.
 
     `app.game` sends to it. `command` replaces the executable, for a launcher that injects a fault.
+    It has no guardian unless `guardian` is set; closing then also ends a program that was restarted.
     """
 
-    def __init__(self, home, *words, env=None, headless=True, osc_port=0, command=SENSA):
+    def __init__(self, home, *words, env=None, headless=True, osc_port=0, command=SENSA, guardian=False):
+        self._guardians = set()
+        self._has_guardian = guardian
+        env = ({"SENSA_GUARDIAN": "on"} if guardian else {}) | (env or {})
         self.home = home
         self.game = Game()
         self.client = Client(Home(home))
@@ -171,7 +184,39 @@ class App:
     def cli(self, *words):
         return sensa(self.home, *words)
 
+    def wait_guardian(self, other_than=None):
+        """The guardian's process, once it is watching."""
+        known = (None, other_than and other_than.pid)
+        status = self.wait_status(lambda status: status["guardian"]["pid"] not in known, 60)
+        self._guardians.add(guardian := psutil.Process(status["guardian"]["pid"]))
+        return guardian
+
+    def restarted(self):
+        """The process that the guardian started in this one's place, if it is running."""
+        note = Home(self.home).run / "restarted.pid"
+        with contextlib.suppress(OSError, ValueError, psutil.Error):
+            process = psutil.Process(int(note.read_text()))
+            # Its id could since have gone to another process.
+            if str(self.game.port) in process.cmdline() and not has_ended(process):
+                return process
+        return None
+
+    def try_restarted_status(self):
+        with contextlib.suppress(NotRunningError):
+            return self.status()
+
+    def _end_successors(self):
+        wait_for(lambda: all(map(has_ended, self._guardians)), "the guardian to end", 60)
+        if process := self.restarted():
+            process.kill()
+            wait_for(lambda: has_ended(process), "the restarted program to end")
+
     def close(self):
+        if self.process.poll() is None and self._has_guardian:
+            # On Windows, terminating it would be a crash.
+            with contextlib.suppress(SensaError, subprocess.TimeoutExpired):
+                self.send("quit")
+                self.process.wait(20)
         if self.process.poll() is None:
             self.process.terminate()
             try:
@@ -181,4 +226,6 @@ class App:
                 self.process.wait()
         self._reader.join(5)
         self.process.stdout.close()
+        if self._has_guardian:
+            self._end_successors()
         self.game.close()

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from sensa_drivers.errors import DeviceError, Fault, StalledError
 from sensa_drivers.features import Description, Feature, Kind, Timing, plain_text
@@ -57,6 +57,13 @@ class TCodeLink(Link):
     @property
     def can_write_at_once(self) -> bool:
         return not self.is_behind and self._transport.can_send_at_once
+
+    @property
+    def descriptor(self) -> int | None:
+        return self._transport.descriptor
+
+    def inherit_levels(self, names: Iterable[str]) -> None:
+        self._zeroed_axes.update(dict.fromkeys(names))
 
     def open(self, events: LinkEvents) -> Description:
         self._events = events

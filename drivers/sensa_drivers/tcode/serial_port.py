@@ -57,6 +57,7 @@ class SerialTransport(Transport):
         except _OPEN_ERRORS as error:
             raise explain_open_failure(path, error) from error
         self._port = port
+        self.descriptor = None if sys.platform == "win32" else port.fileno()
         if info := ports.port_named(path, listed):
             self._identity = ports.usb_identity(info)
         return {"usb": self._identity} if self._identity else {}

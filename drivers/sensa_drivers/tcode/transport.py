@@ -20,6 +20,8 @@ class Transport(ABC):
     needs_padding = False
     # How long a device may take to answer its first query.
     boot_s = 2.0
+    # See `Link.descriptor`.
+    descriptor: int | None = None
 
     @abstractmethod
     def open(self) -> dict[str, str]:

@@ -47,6 +47,7 @@ class DeviceService(Service):
         self._roster = Roster(
             context.settings, context.home, context.latch, only_named=context.options.demo, clock=clock
         )
+        self._roster.witnesses = context.witnesses
         self._commands = DeviceCommands(self._roster, context.profile)
         self._diagnosis = Diagnosis(self._roster)
         self._connected: WeakSet[Member] = WeakSet()

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from sensa_drivers import Latch
+from sensa_drivers.witness import Witnesses
 from sensa_tray.config.active_profile import ActiveProfile
 from sensa_tray.config.home import Home
 from sensa_tray.config.library import ProfileLibrary
@@ -46,6 +47,7 @@ class Program:
             latch=self.latch,
             engine=self.loop,
             view=self.loop,
+            witnesses=Witnesses(),
             notify=lambda *notice: self.notices.append(notice),
         )
         self.service = DeviceService(context, lambda: self.now_s)

@@ -1,0 +1,1 @@
+"""A second process that stops the devices if the program is killed or freezes."""

@@ -1,0 +1,97 @@
+"""The installed program is killed or frozen while a motor runs."""
+
+import time
+
+import psutil
+import pytest
+
+from tests.rigs.app import App, has_ended
+from tests.rigs.faults import Faults
+from tests.rigs.tcode_firmware import TcpFirmware, UdpFirmware, WebSocketFirmware
+from tests.rigs.waiting import wait_for
+
+TOUCH = {"OGB/Orf/A/TouchOthersClose": True, "OGB/Orf/A/TouchOthers": 0.5}
+
+
+def vibrate(app, *boards):
+    wait_for(lambda: app.game.set(TOUCH) or all(board.level() for board in boards), "vibration", 60)
+
+
+def reason(home):
+    return (home / "run" / "latch").read_text().splitlines()[0]
+
+
+def wait_ended(process):
+    wait_for(lambda: has_ended(process), f"{process} to end", 60)
+
+
+def test_a_kill_stops_every_board_and_the_program_returns_latched(home, tmp_path):
+    with TcpFirmware() as tcp, UdpFirmware() as udp, WebSocketFirmware() as ws:
+        boards, recording = (tcp, udp, ws), tmp_path / "kept.jsonl"
+        flags = [word for board in boards for word in ("--device", board.spec)]
+        with App(home, *flags, "--record", recording, guardian=True) as app, app.game.alive():
+            vibrate(app, *boards)
+            first = app.wait_guardian()
+            first.kill()
+            guardian = app.wait_guardian(other_than=first)
+            app.process.kill()
+            wait_for(lambda: not any(board.level() for board in boards), "the stops")
+            stopped_s = time.perf_counter()
+            wait_ended(guardian)
+            assert len(udp.stops(stopped_s - 1)) > 2
+            words = app.restarted().cmdline()
+            assert words[-6:] == flags and "--record" not in words
+            status = wait_for(app.try_restarted_status, "the restart", 90)
+            assert status["stopped"] and status["stop_reason"] == "Sensa Tray ended unexpectedly"
+            assert any("ended unexpectedly, so" in notice["text"] for notice in status["notices"])
+            assert not any(board.motion(stopped_s) for board in boards)
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize("fault", ["kill", "freeze"])
+def test_a_board_on_tcp_is_stopped_with_no_second_restart_in_a_minute(home, fault):
+    with TcpFirmware() as board, App(home, "--device", board.spec, guardian=True) as app, app.game.alive():
+        vibrate(app, board)
+        guardian = app.wait_guardian()
+        (home / "run" / "restarted.pid").touch()
+        program = psutil.Process(app.process.pid)
+        since_s = time.perf_counter()
+        program.kill() if fault == "kill" else program.suspend()
+        wait_for(lambda: board.level() == 0, "the stop", 30)
+        print(f"off {board.sent_to('V0')[-1].at_s - since_s:.3f} s after the {fault}")
+        wait_ended(guardian)
+        assert app.process.poll() is not None and not app.restarted()
+        assert reason(home) == ("Sensa Tray ended unexpectedly" if fault == "kill" else "Sensa Tray froze")
+
+
+def test_one_hung_device_thread_is_a_freeze(home):
+    faults = Faults()
+    with (
+        TcpFirmware() as board,
+        App(home, "--device", board.spec, guardian=True, command=faults.command) as app,
+        app.game.alive(),
+    ):
+        vibrate(app, board)
+        app.wait_guardian()
+        (home / "run" / "restarted.pid").touch()
+        faults.inject("hang", "sensa_drivers.tcode.link", "TCodeLink", "write")
+        wait_for(lambda: board.level() == 0, "the stop", 30)
+        assert app.process.wait(10)
+    faults.close()
+    assert reason(home) == "Sensa Tray froze"
+
+
+@pytest.mark.portable
+def test_a_debugger_on_an_idle_program_and_a_quit_are_no_alarm(home):
+    with TcpFirmware() as board, App(home, "--device", board.spec, guardian=True) as app:
+        guardian = app.wait_guardian()
+        program = psutil.Process(app.process.pid)
+        program.suspend()
+        time.sleep(3)
+        program.resume()
+        with app.game.alive():
+            vibrate(app, board)
+            app.send("quit")
+            assert app.process.wait(30) == 0
+        wait_ended(guardian)
+        assert not (home / "run" / "latch").exists() and not app.restarted()
