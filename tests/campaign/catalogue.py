@@ -185,7 +185,7 @@ def raise_in_thread(world, chance):
 
 @fault
 def suspend_process(world, chance):
-    """A frozen process can stop nothing. What counts is what it does when it runs again."""
+    """With no guardian, a frozen process stops nothing. What counts is what it does when it runs again."""
     world.app.process.send_signal(signal.SIGSTOP)
     time.sleep(chance.uniform(0.05, 0.3))
     world.player.let_go()
@@ -249,7 +249,7 @@ def corrupt_file(world, chance):
 
 @fault
 def kill_during_save(world, chance):
-    """A killed process can stop nothing. Its files must be whole, and its successor must stop everything."""
+    """With no guardian, its successor must stop everything. Its files must be whole."""
 
     def save_until_killed():
         with contextlib.suppress(SensaError):

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.campaign.catalogue import FAULTS
+from tests.campaign.guardian import GuardedWorld, strike
 from tests.campaign.run import inject
 from tests.campaign.world import World
 
@@ -21,3 +22,9 @@ def test_no_fault_leaves_a_motor_running_passes_a_limit_or_loses_a_file(tmp_path
         for seed, name in enumerate(list(FAULTS)[share::SHARES]):
             print(name)
             inject(world, name, seed)
+
+
+def test_the_guardian_stops_a_device_on_every_link_after_a_freeze(tmp_path):
+    with GuardedWorld(tmp_path) as world:
+        # Not before the guardian ended the program: nothing else stopped them.
+        assert min(strike(world, "freeze", 0.3).values()) > 1

@@ -91,8 +91,9 @@ class Player:
 
 
 class World(contextlib.ExitStack):
-    def __init__(self, folder, slack_s):
+    def __init__(self, folder, slack_s, words=(), guardian=False):
         super().__init__()
+        self._words, self._guardian = words, guardian
         self.slack_s = slack_s
         # For each kind of deadline, the longest that any device took.
         self.slowest_s = {}
@@ -130,7 +131,8 @@ class World(contextlib.ExitStack):
         self.end_program()
         self.faults = Faults()
         command = self.disk.enter + self.faults.command
-        self.app = App(self.home, command=command, env=self.disk.env | self.bluez.env).__enter__()
+        env = self.disk.env | self.bluez.env
+        self.app = App(self.home, *self._words, command=command, env=env, guardian=self._guardian).__enter__()
         self.restart_game()
 
     def end_program(self):

@@ -34,11 +34,14 @@ def test_a_kill_stops_every_board_and_the_program_returns_latched(home, tmp_path
             first = app.wait_guardian()
             first.kill()
             guardian = app.wait_guardian(other_than=first)
+            killed_s = time.perf_counter()
             app.process.kill()
             wait_for(lambda: not any(board.level() for board in boards), "the stops")
             stopped_s = time.perf_counter()
             wait_ended(guardian)
-            assert len(udp.stops(stopped_s - 1)) > 2
+            # By the guardian, and not by the program that it started.
+            assert "Not reached: none" in (home / "logs" / "sensa.log").read_text()
+            assert sum(zero.value == 0 for zero in udp.sent_to("V0", killed_s)) > 2
             words = app.restarted().cmdline()
             assert words[-6:] == flags and "--record" not in words
             status = wait_for(app.try_restarted_status, "the restart", 90)

@@ -188,6 +188,7 @@ class App:
         """The guardian's process, once it is watching."""
         known = (None, other_than and other_than.pid)
         status = self.wait_status(lambda status: status["guardian"]["pid"] not in known, 60)
+        assert status["guardian"]["state"] == "watching", status["guardian"]
         self._guardians.add(guardian := psutil.Process(status["guardian"]["pid"]))
         return guardian
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 
 from sensa_tray.features.guardian.api import GuardianStatus
-from sensa_tray.features.guardian.ledger import GUARDIAN_NUMBER, GUARDIAN_PULSE, SLOTS, Ledger
+from sensa_tray.features.guardian.ledger import GUARDIAN_NUMBER, GUARDIAN_PULSE, LACKS_DRIVER, SLOTS, Ledger
 from sensa_tray.features.guardian.system import Child, Memory
 from sensa_tray.messages import say
 
@@ -84,6 +84,8 @@ class Keeper:
 
     def status(self) -> GuardianStatus:
         cause = say("guardian.not_answering") if self._silent_ticks >= SILENT_TICKS else self._failure
+        if self._pid and self.ledger.bytes[LACKS_DRIVER]:
+            cause = say("guardian.lacks_driver")
         if cause or self.unguarded:
             problem = say("guardian.cannot_run", cause=cause) if cause else say("guardian.no_room")
             return GuardianStatus(state="failed", pid=self._pid, problem=problem)

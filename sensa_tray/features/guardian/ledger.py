@@ -12,7 +12,7 @@ SLOTS = 64
 ORDER_BYTES = 2048
 
 # Single bytes. A pulse counts round and round.
-ENGINE_PULSE, GUARDIAN_PULSE, GUARDIAN_NUMBER, IS_LEAVING, VOLUME_PERCENT = range(5)
+ENGINE_PULSE, GUARDIAN_PULSE, GUARDIAN_NUMBER, IS_LEAVING, VOLUME_PERCENT, LACKS_DRIVER = range(6)
 # A byte for each slot, from these offsets. A side is 0 for a free slot, else which copy of its order holds.
 # Active is 0 for a device at rest, else the seconds for which its thread may give no pulse.
 SIDES, ACTIVE, PULSES = (8 + row * SLOTS for row in range(3))

@@ -14,7 +14,14 @@ import time
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
 from sensa_tray.features.guardian.freeze import LOOK_S, FreezeJudge
-from sensa_tray.features.guardian.ledger import GUARDIAN_NUMBER, GUARDIAN_PULSE, VOLUME_PERCENT, Ledger
+from sensa_tray.features.guardian.lean import leave_out_openssl
+from sensa_tray.features.guardian.ledger import (
+    GUARDIAN_NUMBER,
+    GUARDIAN_PULSE,
+    LACKS_DRIVER,
+    VOLUME_PERCENT,
+    Ledger,
+)
 from sensa_tray.features.guardian.rescue import Rescue
 from sensa_tray.features.guardian.system import Lifeline, start_apart
 from sensa_tray.messages import say
@@ -61,7 +68,9 @@ class Guardian:
             looked_s = now_s
             if (sides := self._ledger.sides()) != prepared:
                 with contextlib.suppress(ValueError):
-                    self._rescue.prepare(self._ledger.orders().values())
+                    self._ledger.bytes[LACKS_DRIVER] = not self._rescue.prepare(
+                        self._ledger.orders().values()
+                    )
                     if not prepared:
                         with contextlib.suppress(OSError):
                             os.write(1, b"%d\n" % os.getpid())
@@ -122,8 +131,7 @@ class Guardian:
 
 
 def main() -> None:
-    # asyncio would load OpenSSL, which takes several megabytes, and no stop is encrypted.
-    sys.modules["ssl"] = None  # type: ignore[assignment]
+    leave_out_openssl()
     pid, number, restart, memory_name = sys.argv[1:]
     Guardian(int(pid), int(number), json.loads(restart), Lifeline(memory_name)).run()
     # A driver's thread that is still stuck must not keep it alive.

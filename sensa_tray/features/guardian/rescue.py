@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from sensa_drivers import Device, Drivers, Latch, SpecError, parse_spec
+from sensa_drivers import Device, Drivers, Latch, parse_spec
 from sensa_drivers.link import Link
 from sensa_drivers.running import Motor, Running
 from sensa_tray.features.guardian.ledger import Order
@@ -25,21 +25,26 @@ class Rescue:
         # The kinds of device that it has no way to reach.
         self._beyond_reach: list[str] = []
 
-    def prepare(self, orders: Iterable[Order]) -> None:
-        """Import the drivers of these devices now, which would take too long when they are needed."""
+    def prepare(self, orders: Iterable[Order]) -> bool:
+        """Import their drivers now, which would take too long when they are needed. False if one fails."""
+        is_ready = True
         for order in orders:
-            with contextlib.suppress(SpecError, ImportError):
+            try:
                 # Making a link does no I/O, so any descriptor will do.
                 self._link(order, -1)
                 if parse_spec(order.spec).driver == "ble":
                     importlib.import_module("sensa_drivers.ble.connection")
                     importlib.import_module(f"bleak.backends.{_BLEAK_BACKEND.get(sys.platform)}.client")
+            # One faulty driver must not cost the other devices their guardian.
+            except Exception:
+                is_ready = False
+        return is_ready
 
     def begin(self, orders: Mapping[int, Order], descriptors: Mapping[int, int]) -> None:
         """Each device gets a thread, so that none waits for another."""
         for slot, order in orders.items():
             spec, link = parse_spec(order.spec), None
-            with contextlib.suppress(SpecError, ImportError):
+            with contextlib.suppress(Exception):
                 link = self._link(order, descriptors.get(slot))
             if link is not None:
                 link.inherit_levels(order.levels)

@@ -87,6 +87,8 @@ def _start(command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
     flags = subprocess.CREATE_NO_WINDOW
     options["stderr"] = subprocess.DEVNULL
     try:
-        return subprocess.Popen(command, creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB, **options)
+        return subprocess.Popen(
+            command, creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB, **options
+        )
     except PermissionError:
         return subprocess.Popen(command, creationflags=flags, **options)
