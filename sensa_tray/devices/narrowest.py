@@ -84,7 +84,9 @@ def _range(name: str, feature: FeatureSettings) -> Range:
 
 
 def _narrowest_feature_reach(name: str, old: DeviceSettings, new: DeviceSettings) -> Reach | None:
-    return narrowest_reach(*(_feature(device, name).reacts_to or device.reacts_to for device in (old, new)))
+    reach = narrowest_reach(*(_feature(device, name).reacts_to or device.reacts_to for device in (old, new)))
+    follows_device = _feature(old, name).reacts_to is None
+    return None if follows_device and reach == narrowest_reach(old.reacts_to, new.reacts_to) else reach
 
 
 def _narrowest_feature(name: str, old: DeviceSettings, new: DeviceSettings) -> FeatureSettings:

@@ -70,8 +70,6 @@ def _save_pairing(
         name = rename(roster, existing, name, renaming) if name else existing.name
     elif not name:
         model = found.name if found and spec.driver == "ble" else ""
-        if spec.driver == "tcode" and existing is None and (known := roster.memory.recall(str(spec))):
-            model = known.model
         name = existing.name if existing and not model else default_name(spec, taken, model)
     changes: dict[KeyPath, object] = {("spec",): str(spec)}
     if existing is None or not existing.entry.saved:

@@ -30,6 +30,7 @@ stop = "Mine/Stop"
 [devices.Toy]
 spec = "virtual"
 strength = 30
+reacts_to = { parts = ["zone/Head"] }
 
 [devices.Toy.features.motor1]
 range = [0, 0.2]
@@ -99,6 +100,10 @@ def test_a_save_in_two_writes_changes_nothing_and_leaves_nothing_waiting(watched
     [
         ("strength = 30", "strength = 90"),
         ("strength = 30", ""),
+        ('["zone/Head"]', '"Zone"'),
+        ('Head"] }', 'Head"], own = true }'),
+        ('reacts_to = { parts = ["zone/Head"] }', ""),
+        ("[0, 0.2]", '[0, 0.2]\nreacts_to.parts = "*"'),
         ("0.2]", "0.9]"),
         ("[0, ", "[0.1, "),
         ('"none"', '"vibrate"'),

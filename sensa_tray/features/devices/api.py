@@ -300,7 +300,7 @@ class IdentifyDevice(Start[None]):
 
 
 class NameAfterModel(Command[str]):
-    """Gives a board still called "TCode" the model that it has reported, and returns its name."""
+    """Gives a board still called "TCode" the model that its axes suggest, and returns its name."""
 
     name: str
 

@@ -13,14 +13,32 @@ from sensa_tray.signals.ogb.lengths import INSIDE_PROXIMITY
 from sensa_tray.signals.ogb.rules import rules_for
 from sensa_tray.signals.store import Entry
 
+_BOARDS = {
+    "SSR1": [{"L0"}],
+    "OSR2": [{"L0", "R1"}, {"L0", "R1", "R2"}],
+    "SR6": [{"L0", "L1", "L2", "R1", "R2"}],
+}
+
 
 def name_after_model(roster: Roster, member: Member, renaming: pairing.Renaming) -> str:
     """A name that the user gave it stays."""
-    model = member.description.model if member.description else ""
-    if not re.fullmatch(r"TCode( \d+)?", member.name) or model in ("", "TCode"):
+    model = _board_model(member)
+    if not re.fullmatch(r"TCode( \d+)?", member.name) or not model:
         return member.name
     taken = [other.name for other in roster.members if other is not member]
     return pairing.rename(roster, member, default_name(member.entry.spec, taken, model), renaming)
+
+
+def _board_model(member: Member) -> str:
+    """By the axes that it lists: what a board says of itself names only its firmware."""
+    from sensa_drivers.tcode.protocol import USUAL_AXES, USUAL_V02_AXES
+
+    axes = tuple(feature.name for feature in member.features)
+    # One that lists none is taken to have the usual ones.
+    if member.entry.spec.driver != "tcode" or axes in (USUAL_AXES, USUAL_V02_AXES):
+        return ""
+    moving = {axis for axis in axes if axis[0] in "LR"} - {"R0"}
+    return next((model for model, kinds in _BOARDS.items() if moving in kinds), "")
 
 
 def avatar_parts(listed: Iterable[str], entries: Iterable[Entry]) -> list[AvatarPart]:

@@ -14,6 +14,9 @@ from sensa_tray.messages import code_of
 from tests.features.devices.test_commands import Program
 from tests.rigs.app import App
 from tests.rigs.buttplug_faulty import FaultyButtplug, record
+from tests.rigs.tcode_firmware import TcpFirmware
+from tests.rigs.vrchat import VRChat
+from tests.rigs.vrchat_app import attached
 from tests.rigs.waiting import wait_for
 
 HEAD, BACK = "VFH/Zone/Touch/Head/Others", "VFH/Zone/Touch/Back/Others"
@@ -131,3 +134,24 @@ def test_a_toy_that_is_not_paired_buzzes_once_and_never_through_a_stop():
         with pytest.raises(SensaError, match="Output is stopped"):
             program.send(c.IdentifyDevice(f"{server.spec}#Lush"))
         assert server.levels(1).count(0.25) == written
+
+
+def test_a_game_that_only_answers_is_not_running_and_a_missing_part_is_a_problem(home):
+    with VRChat({HEAD: 0.0}) as game, attached(home, game) as app:
+        app.wait_connected()
+        assert "sent no message" in device(app, "virtual")["obstacle"]["text"]
+        assert app.status()["state"] != "running"
+        wait_for(lambda: game.send(HEAD, 0.5) or device(app, "virtual")["would_move"], app.status)
+        app.send("set_reactions", name="virtual", reacts_to={"parts": ["socket/Mouth"]})
+        app.wait_status(lambda status: any("lacks what it reacts to" in text for text in status["problems"]))
+
+
+@pytest.mark.portable
+def test_a_board_is_named_after_its_model_unless_the_user_named_it():
+    with TcpFirmware() as board, Program() as program:
+        name = program.send(c.PairDevice(board.spec.removeprefix("tcode:"))).name
+        assert program.send(c.NameAfterModel(name)) == "TCode"
+        program.send(c.ConnectDevice(name))
+        assert program.send(c.NameAfterModel(name)) == "OSR2"
+        program.send(c.RenameDevice("OSR2", "Mine"))
+        assert program.send(c.NameAfterModel("Mine")) == "Mine"

@@ -135,3 +135,11 @@ def device(parts=None, motor=None, **whose):
 def test_of_an_outside_edit_only_what_narrows_applies_at_once(before, edited, at_once):
     assert same_device(narrowest_device(before, edited), at_once)
     assert same_device(before, edited) is False
+
+
+def test_choosing_parts_leaves_the_other_channels_as_they_were():
+    bench = Bench("gentle").at(0, {HEAD: 1.0}).idle_until(1.5)
+    before = bench.channels
+    bench.engine.reaches = frozenset({Reach(parts="zone/Back")})
+    assert not bench.at(1.5).output.reloaded
+    assert bench.channels == before and before["vibrate"] > 0

@@ -174,6 +174,13 @@ def test_a_toy_that_is_limited_over_bluetooth_is_as_limited_through_intiface(tmp
     assert "Intiface" not in Import(tmp_path, "all.scale=1", history=None).settings.devices
 
 
+def test_a_toy_keeps_the_parts_that_it_has_over_bluetooth(tmp_path):
+    mine = '[devices."Lovense Edge"]\nspec = "ble:AA:BB:CC:DD:EE:FF"\nreacts_to.parts = ["zone/Head"]\n'
+    save_settings(tmp_path, mine + 'features.motor2.reacts_to.parts = ["plug/P"]\n')
+    added = Import(tmp_path, config(4)).settings.devices["Lovense Edge 2"]
+    assert (added.reacts_to.parts, added.features["motor2"].reacts_to.parts) == (("zone/Head",), ("plug/P",))
+
+
 def test_motion_within_the_dead_zone_drives_nothing(tmp_path):
     mutators = [{"kind": "motionBased"}, {"kind": "deadZone", "level": 0.5}]
     bench = Bench(Import(tmp_path, with_links(4, socket_link(4, mutators=mutators))).text)
