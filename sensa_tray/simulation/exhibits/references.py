@@ -55,13 +55,13 @@ class Handle(Exhibit):
     prefix = "Sensa/Handle/v1/Simulated/Self"
     signal = TrackSpec(path=prefix, metric="position", max_hold_s=0)
     profile = "handle"
-    dials = (Dial("held", 1.0, kind="switch"),)
+    dials = (Dial("let_go", kind="switch"),)
     place = (0.0, 0.04, 0.2)
     extent, floor = 0.45, -0.35
     outward, travel = (0.0, 0.0, -1.0), 0.18
 
     def see(self, moment: Moment) -> Sight:
-        held: Triple | None = moment.position if moment.settings["held"] else None
+        held: Triple | None = None if moment.settings["let_go"] else moment.position
         grip = held or references.HANDLE_REST
         bone = [sphere("body", between(ORIGIN, grip, bead / _BEADS), 0.012) for bead in range(_BEADS)]
         shapes = [

@@ -107,7 +107,7 @@ def test_the_partner_scene_falls_back_to_depth():
 def test_point_handle_and_pose_read_as_their_geometry_says():
     place = (0.01, -0.02, 0.09)
     assert Visit("point").to(place).error < 1e-4 and Visit("handle").to(place).error < 1e-4
-    assert Visit("handle").to(place, held=0).reason == "the handle is not held"
+    assert Visit("handle").to(place, let_go=1).reason == "the handle is not held"
     view = Visit("paired_pose").to(place, twist=40, pitch=0, marker_radius=0.01)
     assert view.value == pytest.approx([0.5, 0.01, -0.02, 40, 0, 0], abs=2e-3)
 
