@@ -166,6 +166,7 @@ Section Uninstall
   !insertmacro QuitRunningCopy
   !insertmacro Python "${ARGUMENTS} autostart off"
   DeleteRegValue HKCU "${RUN_KEY}" SensaTray
+  !insertmacro Python "-P -m sensa_tray.features.steamvr.removal"
   !insertmacro ChangePath remove
   Delete "$SMPROGRAMS\${NAME}.lnk"
   SetOutPath "$TEMP"

@@ -12,9 +12,11 @@ providers._get_local_constants = lambda: providers._local_constants
 
 @pytest.fixture(autouse=True)
 def no_desktop(tmp_path, monkeypatch):
-    """Or parallel tests would fight over the developer's own stop key, and reach their real Bluetooth."""
+    """Or tests would fight over the developer's own stop key, and reach their real Bluetooth and SteamVR."""
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("VR_OVERRIDE", raising=False)
+    monkeypatch.setenv("VR_PATHREG_OVERRIDE", str(tmp_path / "no-steamvr"))
     for name in ("DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
         monkeypatch.setenv(name, f"unix:path={tmp_path / 'no-bus'}")
 

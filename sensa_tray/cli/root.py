@@ -29,6 +29,7 @@ _COMMANDS = {
     "replay": "replay",
     "shader": "shader",
     "autostart": "desktop",
+    "remote": "remote",
     "workbench": "workbench",
 }
 _OWN_OPTIONS = ("-h", "--help", "--version")

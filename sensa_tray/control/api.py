@@ -1,7 +1,6 @@
 """The control API's routes, and who may use them."""
 
 import asyncio
-import hmac
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from sensa_tray.control.access import has_token, is_from_this_site
 from sensa_tray.control.commands import Command, Start
 from sensa_tray.control.controller import Controller
 from sensa_tray.errors import BadInputError, SensaError, suggestion
@@ -25,20 +25,15 @@ _WORKERS = {"stop": 64, "start": 8, "status": 4, "other": 8}
 
 
 def make_app(controller: Controller, port: int, token: str) -> web.Application:
-    hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
     # The event loop only hands work over, so that a stop waits for no snapshot, file or other command.
     pools = {lane: ThreadPoolExecutor(workers, lane) for lane, workers in _WORKERS.items()}
     caught_up_s = 0.0
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        host = request.headers.get("Host", "")
-        # Any page in the user's browser can send here, by address or by a name that it has pointed at us.
-        if host not in hosts or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
+        if not is_from_this_site(request, port):
             return _refusal(request, say("control.foreign_request"), 403)
-        given = request.headers.get("Authorization", "").removeprefix("Bearer ") or request.query.get("token")
-        known = hmac.compare_digest((given or "").encode(errors="replace"), token.encode())
-        if not known and not request.path.startswith(STATIC_PREFIX):
+        if not has_token(request, token) and not request.path.startswith(STATIC_PREFIX):
             return _refusal(request, say("control.wrong_token"), 401)
         try:
             return await handler(request)

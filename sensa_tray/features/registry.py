@@ -11,6 +11,8 @@ from sensa_tray.features.parameters.service import ParameterService
 from sensa_tray.features.posy.service import PosyService
 from sensa_tray.features.profiles.service import ProfileService
 from sensa_tray.features.recordings.service import RecordingService
+from sensa_tray.features.remote.service import RemoteService
+from sensa_tray.features.steamvr.service import SteamVrService
 from sensa_tray.features.tiles.service import TileService
 from sensa_tray.features.vrchat.service import GameService
 from sensa_tray.runtime.schema import Services, settings_type, snapshot_type
@@ -20,6 +22,8 @@ from sensa_tray.runtime.settings_service import SettingsService
 SERVICES: Services = (
     SettingsService,
     GameService,
+    SteamVrService,
+    RemoteService,
     CalibrationService,
     PosyService,
     TileService,

@@ -9,6 +9,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from sensa_tray.control.access import PAGE_HEADERS
 from sensa_tray.control.api import STATIC_PREFIX
 from sensa_tray.control.controller import Controller
 from sensa_tray.workbench import glossary, texts
@@ -18,21 +19,6 @@ STATIC = Path(__file__).with_name("static")
 # Not the mimetypes module: the Windows registry can call a script plain text, which browsers refuse to run.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _IMAGE_TYPES = {".png": "image/png", ".gif": "image/gif", ".jpg": "image/jpeg", ".svg": "image/svg+xml"}
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    # Turning text into markup throws, so a name from the game cannot become an element.
-    "require-trusted-types-for 'script'; trusted-types 'none'"
-)
-_HEADERS = {
-    "Content-Security-Policy": _POLICY,
-    "Cache-Control": "no-store",
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    # The page's address holds the token.
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 def add_routes(app: web.Application, controller: Controller) -> None:
@@ -77,14 +63,16 @@ def _manual(request: web.Request) -> web.Response:
     if path and path.suffix == ".md":
         return _response(manual.page(name).encode(), "text/html")
     if path and path.suffix in _IMAGE_TYPES:
-        return web.Response(body=path.read_bytes(), content_type=_IMAGE_TYPES[path.suffix], headers=_HEADERS)
-    raise web.HTTPNotFound(headers=_HEADERS)
+        return web.Response(
+            body=path.read_bytes(), content_type=_IMAGE_TYPES[path.suffix], headers=PAGE_HEADERS
+        )
+    raise web.HTTPNotFound(headers=PAGE_HEADERS)
 
 
 def _static(request: web.Request) -> web.Response:
     path = _files().get(request.match_info["name"])
     if path is None:
-        raise web.HTTPNotFound(headers=_HEADERS)
+        raise web.HTTPNotFound(headers=PAGE_HEADERS)
     return _file(path)
 
 
@@ -99,4 +87,4 @@ def _file(path: Path) -> web.Response:
 
 
 def _response(body: bytes, content_type: str) -> web.Response:
-    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=_HEADERS)
+    return web.Response(body=body, content_type=content_type, charset="utf-8", headers=PAGE_HEADERS)

@@ -4,10 +4,11 @@ from tests.model.rules.devices import Devices
 from tests.model.rules.diagnosis import Diagnosis
 from tests.model.rules.files import Files
 from tests.model.rules.profiles import Profiles
+from tests.model.rules.remote import Remote
 from tests.model.rules.stopping import Stopping
 from tests.model.rules.surroundings import Surroundings
 
 
 # `put_right` works from the last to the first: the others' commands need whole files.
-class Machine(Diagnosis, Stopping, Devices, Profiles, Surroundings, Files):
+class Machine(Remote, Diagnosis, Stopping, Devices, Profiles, Surroundings, Files):
     pass

@@ -32,6 +32,7 @@ STORIES = {
         ("save_in_two_writes", "settings", 0),
     ],
     "fixes in turn": [("enable", "server", False), ("stop",), *[("take_the_offered_fix", "lush")] * 2],
+    "remote": [("stop_and_resume_on_the_remote", False), ("stop_and_resume_on_the_remote", True)],
     "late resume": [("resume_overtaken_by_a_stop",), ("resume",)],
 }
 
