@@ -44,7 +44,7 @@ VIAddVersionKey LegalCopyright "MIT licence"
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_COMPONENTSPAGE_NODESC
-!define MUI_COMPONENTSPAGE_TEXT_TOP "${NAME} is for adults. It installs for your account only, and keeps the profiles and pairings of an earlier version."
+!define MUI_COMPONENTSPAGE_TEXT_TOP "$(INTRO)"
 !define MUI_FINISHPAGE_RUN "${WINDOWLESS}"
 !define MUI_FINISHPAGE_RUN_PARAMETERS "${ARGUMENTS}"
 !insertmacro MUI_PAGE_COMPONENTS
@@ -52,7 +52,7 @@ VIAddVersionKey LegalCopyright "MIT licence"
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
-!insertmacro MUI_LANGUAGE English
+!include /CHARSET=UTF8 texts.nsh
 
 ; Runs the bundled Python with no console window. $0 is its exit status.
 !macro Python arguments
@@ -70,7 +70,7 @@ VIAddVersionKey LegalCopyright "MIT licence"
 ; The running copy is asked to quit, so that it stops its devices. It is never killed.
 !macro QuitRunningCopy
   ${DoWhile} ${FileExists} "$INSTDIR\python313.dll"
-    DetailPrint "Closing ${NAME}"
+    DetailPrint "$(CLOSING)"
     !insertmacro Python "${ARGUMENTS} quit"
     ${For} $1 1 ${QUIT_WAIT_TRIES}
       ; Windows lets nobody write to a library that is in use.
@@ -82,8 +82,8 @@ VIAddVersionKey LegalCopyright "MIT licence"
       ${EndIf}
       Sleep 250
     ${Next}
-    ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "${NAME} is still running. Quit it from its tray menu, and close any sensa command." /SD IDCANCEL IDRETRY`
-      Abort "Nothing was changed."
+    ${IfNot} ${Cmd} `MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(STILL_RUNNING)" /SD IDCANCEL IDRETRY`
+      Abort "$(UNCHANGED)"
     ${EndIf}
   ${Loop}
   not_running:
@@ -132,7 +132,7 @@ Section "${NAME}"
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoRepair 1
 SectionEnd
 
-Section /o "Start at login" LoginSection
+Section /o "$(LOGIN)" LoginSection
   ; An entry that exists is left alone: the user may have disabled it in Task Manager.
   ${If} $StartedAtLogin == ""
     !insertmacro Python "${ARGUMENTS} autostart on"
@@ -149,7 +149,7 @@ SectionEnd
 Function .onInit
   ${IfNot} ${AtLeastWin10}
   ${OrIfNot} ${RunningX64}
-    MessageBox MB_ICONSTOP "${NAME} needs 64-bit Windows 10 or later." /SD IDOK
+    MessageBox MB_ICONSTOP "$(OLD_WINDOWS)" /SD IDOK
     Abort
   ${EndIf}
   ReadRegStr $StartedAtLogin HKCU "${RUN_KEY}" SensaTray
@@ -177,7 +177,7 @@ Section Uninstall
   !insertmacro OnFlag /PURGE
     RMDir /r "$LOCALAPPDATA\SensaTray"
   ${ElseIf} ${FileExists} "$LOCALAPPDATA\SensaTray\*"
-  ${AndIf} ${Cmd} `MessageBox MB_YESNO|MB_ICONQUESTION|MB_DEFBUTTON2 "Also remove your profiles, pairings, recordings and logs?$\n$\nThey are in $LOCALAPPDATA\SensaTray" /SD IDNO IDYES`
+  ${AndIf} ${Cmd} `MessageBox MB_YESNO|MB_ICONQUESTION|MB_DEFBUTTON2 "$(PURGE)" /SD IDNO IDYES`
     RMDir /r "$LOCALAPPDATA\SensaTray"
   ${EndIf}
   DeleteRegKey HKCU "${UNINSTALL_KEY}"

@@ -129,6 +129,11 @@ class SettingsFile:
                 raise
             return self.current
 
+    @property
+    def is_missing(self) -> bool:
+        """Or empty, though it once held settings."""
+        return bool(self.problem) and not self._text.strip() and not self._text_is_unreadable
+
     def confirm(self, revision: str = "") -> None:
         """Put the file in force as it is. With no file, or an empty one, start afresh."""
         with self.exclusive():

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from sensa_tray.config.desktop_settings import DESKTOP
-from sensa_tray.control.checks import Check, Stage, in_order
+from sensa_tray.control.checks import Check, Fix, Stage, in_order
+from sensa_tray.control.commands import Activate
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.messages import say
 
@@ -54,7 +55,8 @@ def _permissions(snapshot: Snapshot) -> list[Check]:
         found.append(_permission("activation", "ok", say("control.activated")))
     elif snapshot.spatial_used:
         text = say("control.not_activated")
-        found.append(_permission("activation", "broken" if snapshot.hearing else "waiting", text))
+        fix = Fix.sending(say("control.activate"), Activate())
+        found.append(_permission("activation", "broken" if snapshot.hearing else "waiting", text, fix=fix))
     return found
 
 

@@ -12,6 +12,8 @@ class SettingsEdit(Struct, kw_only=True):
     # The file's end is missing, so nothing is widened until it is confirmed.
     cut_short: bool = False
     can_restore: bool = False
+    # The file is missing or empty, so confirming starts afresh.
+    missing: bool = False
     # Names this version of the file.
     revision: str = ""
 

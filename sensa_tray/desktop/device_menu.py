@@ -78,7 +78,11 @@ def _settings_edit(parts: MenuParts) -> list[Item]:
     edit, sending, items = SETTINGS_EDIT.of(parts.snapshot), parts.actions.sending, []
     if edit.can_restore:
         items.append(Item("restore", say("desktop.device.restore"), sending(RestoreSettings())))
-    if edit.waiting or edit.cut_short:
+    if edit.missing:
+        afresh = sending(ConfirmSettings(edit.revision))
+        agree = Item(f"confirm {edit.revision}", say("desktop.device.afresh_now"), afresh)
+        items.append(Item("afresh", say("desktop.device.afresh"), children=(agree,)))
+    elif edit.waiting or edit.cut_short:
         # A step further in, since it can make a running device stronger.
         confirm = sending(ConfirmSettings(edit.revision))
         apply = Item(f"confirm {edit.revision}", say("desktop.device.apply_now"), confirm)
@@ -105,8 +109,15 @@ def _choices(parts: MenuParts, device: DeviceStatus) -> tuple[Item, ...]:
         sending(devices.RunDeviceTest(name)),
         enabled=device.enabled and not device.is_server,
     )
+    # Last, so that the choices above keep their order as these come and go.
+    findings = [
+        line
+        for key, finding in (("obstacle", device.obstacle), ("shortened", device.shortened))
+        if finding
+        for line in parts.explained(key, finding.text, finding.fix)
+    ]
     if not device.paired:
-        return test, note("unpaired", say("desktop.device.unpaired"))
+        return separated([test, note("unpaired", say("desktop.device.unpaired"))], findings)
     strengths = [
         parts.option(
             f"strength {percent}",
@@ -133,6 +144,7 @@ def _choices(parts: MenuParts, device: DeviceStatus) -> tuple[Item, ...]:
             Item("more", say("desktop.device.more"), parts.opening("devices")),
             Item("forget", say("desktop.device.forget"), children=(forget,)),
         ],
+        findings,
     )
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from sensa_tray.control.checks import Fix
 from sensa_tray.control.commands import Command
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.host import LoginState
 from sensa_tray.desktop.menu_tasks import MenuTasks
 from sensa_tray.desktop.view import Action, Item, one_line
-from sensa_tray.messages import lines_of, worded
+from sensa_tray.messages import lines_of, say, worded
 
 _MAX_LABEL_LENGTH = 80
 _MAX_SENTENCE_LENGTH = 600
@@ -56,6 +57,16 @@ class MenuParts:
         sentences = (one_line(each, _MAX_SENTENCE_LENGTH) for each in lines_of(text, self.desktop.language))
         rows = (row for sentence in sentences for row in _wrapped(sentence, self.line_length))
         return [Item(f"{key}.{number}", row, self.opening(view)) for number, row in enumerate(rows)]
+
+    def explained(self, key: str, text: str, fix: Fix | None) -> list[Item]:
+        """The text, and below it the click that mends it."""
+        lines = self.paragraph(key, text)
+        if fix is None:
+            return lines
+        action = self.actions.sending_data(fix.command) if fix.command else self.opening(fix.view)
+        label = say("desktop.menu.fix", label=fix.label)
+        # What it does is in the key, so that a click cannot reach another fix that has taken its place.
+        return [*lines, Item(f"fix {key} {fix.command} {fix.view}", label, action)]
 
     def in_language(self, items: Iterable[Item]) -> tuple[Item, ...]:
         return tuple(

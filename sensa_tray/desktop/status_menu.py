@@ -1,6 +1,6 @@
 """The menu's first line, and the problems and fixes that unfold from it."""
 
-from sensa_tray.control.checks import Check, Fix
+from sensa_tray.control.checks import Check
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop.menu_parts import MenuParts, separated
 from sensa_tray.desktop.view import Item, note, one_line
@@ -24,7 +24,9 @@ def first_line(parts: MenuParts) -> Item:
         for line in parts.paragraph(f"answer {number}", text)
     ]
     checks = _worth_showing(parts.snapshot)
-    lines = separated(answer, *(_explained(parts, number, check) for number, check in enumerate(checks)))
+    lines = separated(
+        answer, *(parts.explained(str(number), check.text, check.fix) for number, check in enumerate(checks))
+    )
     headline = _headline(parts)
     return Item("problems", headline, children=lines) if lines else note("status", headline)
 
@@ -43,14 +45,3 @@ def _worth_showing(snapshot: Snapshot) -> list[Check]:
     broken = [check for check in snapshot.checks if check.state == "broken"]
     mendable = [check for check in snapshot.checks if check.fix and check.state != "broken"]
     return list({check.text: check for check in (*broken, *mendable)}.values())[:MAX_PROBLEMS]
-
-
-def _explained(parts: MenuParts, number: int, check: Check) -> list[Item]:
-    lines = parts.paragraph(str(number), check.text)
-    return [*lines, _fix(parts, number, check.fix)] if check.fix else lines
-
-
-def _fix(parts: MenuParts, number: int, fix: Fix) -> Item:
-    action = parts.actions.sending_data(fix.command) if fix.command else parts.opening(fix.view)
-    # What it does is in the key, so that a click cannot reach another fix that has taken its place.
-    return Item(f"fix {number} {fix.command} {fix.view}", say("desktop.menu.fix", label=fix.label), action)

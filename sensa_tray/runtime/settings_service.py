@@ -49,6 +49,7 @@ class SettingsService(Service):
         edit = SettingsEdit(
             waiting=list(settings.waiting),
             cut_short=settings.is_cut_short,
+            missing=settings.is_missing,
             can_restore=settings.can_restore,
             revision=settings.revision,
         )

@@ -128,6 +128,12 @@ def test_a_stroker_has_presets_and_each_device_its_feels():
     assert not [item for item in menu["Devices/toy"].children if item.label.startswith("Range")]
 
 
+def test_a_device_says_why_it_would_not_move_and_offers_the_fix():
+    obstacle = devices.Finding("It is off.", Fix.sending("Connect", devices.ConnectDevices()))
+    menu = Menu(devices=[toy(obstacle=obstacle)])
+    assert menu["Devices/toy/It is off."] and menu.click("Devices/toy/→ Connect") == devices.ConnectDevices()
+
+
 def test_everyday_profiles_come_first_and_special_ones_are_a_step_further_in():
     assert [path.stem for path in BUILT_IN.glob("*.toml") if group_of(path.stem) == "own"] == []
     menu = Menu(profiles=["a mine", "gentle", "shader", "default"], profile="shader")

@@ -96,7 +96,7 @@ def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, hom
         app.send("report_problem", topic="hotkey", text="Something is wrong. Here is the fix.")
         desktop.wait_icon(AMBER)
         wait_for(lambda: desktop.line("Profiles", "another"), "the new profile")
-        lines = [line["label"] for line in desktop.menu("Something is wrong")]
+        lines = [line.get("label") for line in desktop.menu("Something is wrong")]
         assert lines[:1] == ["Something is wrong. Here is the fix."]
         desktop.xdotool("click", 1)
         app.wait_status(lambda status: status["stopped"])
@@ -187,6 +187,14 @@ def test_the_stop_key_is_changed_and_tested_from_the_menu(desktop, start):
         wait_for(lambda: desktop.line("Stopped", "The stop key works"), "the answer")
         desktop.click("Resume")
         app.wait_status(lambda status: not status["stopped"])
+
+
+def test_lost_settings_are_given_up_from_the_menu(desktop, start, home):
+    with start("--device", "virtual") as app:
+        assert not app.status()["settings_edit"]["missing"]
+        (home / "settings.toml").unlink()
+        desktop.click("Devices", "Start afresh", "Drop every")
+        wait_for((home / "settings.toml").exists, "new settings")
 
 
 def test_a_second_launch_shows_the_running_one(desktop, start):

@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct, field
 
 from sensa_tray.config.keys import Key
-from sensa_tray.control.checks import Check, Stage
+from sensa_tray.control.checks import Check, Fix, Stage
 from sensa_tray.control.commands import Command
-from sensa_tray.messages import say
+from sensa_tray.messages import code_of, say
 
 # Left, top, width and height, in physical desktop pixels.
 Region = tuple[int, int, int, int]
@@ -80,6 +80,7 @@ class TilesStatus(Struct, kw_only=True):
 
 
 TILES_STATUS = Key("tiles", TilesStatus, TilesStatus)
+_MENDED_BY_SEARCH = ("tiles.not_registered", "tiles.none_registered", "tiles.not_visible")
 
 
 def checks(status: TilesStatus, hearing: bool) -> list[Check]:
@@ -96,4 +97,8 @@ def checks(status: TilesStatus, hearing: bool) -> list[Check]:
             found.append(say("tiles.not_visible", producer=tile.producer))
         elif tile.state == "frozen":
             found.append(say("tiles.is_frozen", producer=tile.producer))
-    return [Check(Stage.INPUT, "other", "broken", text) for text in found]
+    find = Fix.sending(say("tiles.find_now"), FindTiles())
+    return [
+        Check(Stage.INPUT, "other", "broken", text, fix=find if code_of(text) in _MENDED_BY_SEARCH else None)
+        for text in found
+    ]

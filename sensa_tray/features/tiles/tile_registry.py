@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 
 from sensa_tray.config.files import Stamp, read_text, save_text, stamp
@@ -134,8 +135,9 @@ class TileRegistry:
             except BadInputError as error:
                 refusals.append(say("tiles.found_not_registered", producer=producer, error=error))
         listed = ", ".join(str(tile.producer) for tile in tiles)
-        done = [f"Registered {'tile' if len(tiles) == 1 else 'tiles'} {listed}."] if tiles else []
-        return FoundTiles(tiles, " ".join(done + refusals) or _NONE_FOUND)
+        done = say("tiles.registered_one" if len(tiles) == 1 else "tiles.registered_several", names=listed)
+        said = [done, *refusals] if tiles else refusals or [_NONE_FOUND]
+        return FoundTiles(tiles, reduce(lambda text, more: say("core.both", text=text, more=more), said))
 
     def _others(self, producer: int) -> list[Registration]:
         return [Registration(*entry) for entry in self.regions.items() if entry[0] != producer]
