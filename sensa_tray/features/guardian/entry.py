@@ -12,8 +12,8 @@ from sensa_tray.features.guardian.keeper import Keeper
 from sensa_tray.features.guardian.ledger import ACTIVE, EXCUSED, PULSES, Order
 
 PULSE_S = 0.25
-# A stroker counts as running for this long after a move has ended.
-AFTER_MOVE_S = 0.5
+# A stroker counts as running for this long after it was given a move. The slow first one takes a second.
+MOVE_S = 1.5
 
 
 class Entry(Witness):
@@ -37,12 +37,11 @@ class Entry(Witness):
     def writing(self, write: Write) -> None:
         if self._slot is None:
             return
-        if not self._levels.issuperset(write.levels):
+        if not write.levels.keys() <= self._levels:
             self._levels.update(write.levels)
             self._put_order()
         if write.moves:
-            longest_ms = max(move.duration_ms for move in write.moves.values())
-            self._moves_until_s = time.perf_counter() + longest_ms / 1000 + AFTER_MOVE_S
+            self._moves_until_s = time.perf_counter() + MOVE_S
         if write.moves or any(write.all_levels.values()):
             self._ledger.bytes[ACTIVE + self._slot] = self._freeze_s
 
