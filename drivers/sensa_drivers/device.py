@@ -51,7 +51,7 @@ class Status:
 
 
 class Device:
-    """No method blocks, except `join`. `on_change` is called on the device's thread."""
+    """Only `join` and `stop_on_link_loss` block. `on_change` is called on the device's thread."""
 
     def __init__(
         self,
@@ -156,6 +156,10 @@ class Device:
             if self._poses is not None:
                 self._poses.set_limits(limits)
         self._wake()
+
+    def stop_on_link_loss(self, wanted: bool | None) -> bool | None:
+        """As `Link.stop_on_link_loss`. It waits for the device's answer."""
+        return self._link.stop_on_link_loss(wanted)
 
     def outputs(self) -> dict[str, float | None]:
         with self._lock:

@@ -14,6 +14,7 @@ class Fault(StrEnum):
     NO_SERVER = "no_server"
     UNSUPPORTED = "unsupported"
     NOT_ANSWERING = "not_answering"
+    NEEDS_BUTTON = "needs_button"
     LOST = "lost"
     UNSTABLE = "unstable"
     INTERNAL = "internal"
@@ -32,6 +33,13 @@ class StalledError(DeviceError):
 
     def __init__(self) -> None:
         super().__init__(Fault.NOT_ANSWERING, say("drivers.stalled"))
+
+
+class NeedsButtonError(StalledError):
+    """It is connected, and obeys nothing until its button has been pressed."""
+
+    def __init__(self) -> None:
+        DeviceError.__init__(self, Fault.NEEDS_BUTTON, say("drivers.ble.press_now"))
 
 
 def internal_error() -> DeviceError:

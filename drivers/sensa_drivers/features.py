@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 MIN_SPEED_PER_S = 0.1
@@ -27,6 +27,8 @@ class Feature:
     thrusts: bool = False
     # The range stored in the device itself, which its firmware does not enforce.
     preferred_range: tuple[float, float] = (0.0, 1.0)
+    # Those of a device that have this all run at the highest of their levels.
+    shares_speed: bool = False
 
 
 # For each role: the stem of the feature's name, its kind, its default channel and its label.
@@ -36,6 +38,9 @@ _ROLES: dict[str, tuple[str, Kind, str | None, str]] = {
     "constrict": ("constrict", Kind.LEVEL, "constrict", "Constriction"),
     "suck": ("suck", Kind.LEVEL, "suck", "Suction"),
     "inflate": ("inflate", Kind.LEVEL, None, "Inflation"),
+    "pump": ("pump", Kind.LEVEL, None, "Pump"),
+    # Rotation on a model that a release drove without it, so that an upgrade does not start it.
+    "rotor": ("rotor", Kind.LEVEL, None, "Rotation"),
     "thrust": ("thrust", Kind.LEVEL, None, "Thrust speed"),
     "stroke": ("stroke", Kind.POSITION, "stroke", "Stroke"),
 }
@@ -44,7 +49,7 @@ _ROLES: dict[str, tuple[str, Kind, str | None, str]] = {
 def features_for(roles: Sequence[tuple[str, int]]) -> tuple[Feature, ...]:
     """Turn (role, steps) pairs into features, in order, named alike whatever the driver.
 
-    The roles are vibrate, rotate, constrict, suck, inflate, thrust and stroke.
+    The roles are vibrate, rotate, constrict, suck, inflate, pump, rotor, thrust and stroke.
     """
     features = []
     for index, (role, steps) in enumerate(roles):
@@ -113,6 +118,18 @@ class Limits:
 
 def default_limits(kind: Kind) -> Limits:
     return Limits(0.2, 0.8) if kind is Kind.POSITION else Limits()
+
+
+def with_shared_speeds(features: Sequence[Feature], limits: Mapping[str, Limits]) -> Mapping[str, Limits]:
+    """Motors that share one speed each get the lowest ceiling and the slowest rise among them."""
+    sharing = {f.name: limits.get(f.name) or default_limits(f.kind) for f in features if f.shares_speed}
+    if not sharing:
+        return limits
+    high, rise_s = min(each.high for each in sharing.values()), max(each.rise_s for each in sharing.values())
+    lowered = {
+        name: replace(own, low=min(own.low, high), high=high, rise_s=rise_s) for name, own in sharing.items()
+    }
+    return {**limits, **lowered}
 
 
 def usable_range(feature: Feature, limits: Limits) -> tuple[float, float]:

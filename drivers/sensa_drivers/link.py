@@ -42,6 +42,10 @@ class Found:
     options: Mapping[str, str] = field(default_factory=dict)
     # Given where it is known without connecting.
     description: Description | None = None
+    # How strongly it was last heard over Bluetooth. Nearer to zero is closer.
+    signal_dbm: int | None = None
+    # False for one that is named only to say, in `warning`, how else it can be used.
+    can_pair: bool = True
 
 
 class LinkEvents:
@@ -168,6 +172,13 @@ class Link(ABC):
 
     def check(self) -> None:  # noqa: B027
         """Raise DeviceError if the device has gone. It must not move it. See `Timing.idle_check_s`."""
+
+    def stop_on_link_loss(self, wanted: bool | None) -> bool | None:
+        """Store the device's own option, if one is wanted, and read it back. None if it has none.
+
+        It runs on its caller's thread, so that no stop waits for it.
+        """
+        return None
 
     def has_recovered(self) -> bool:
         """Asked twice a second after `write` or `stop` has raised StalledError."""

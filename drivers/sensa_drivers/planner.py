@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Mapping
 from enum import Enum
 
-from sensa_drivers.features import Description, Feature, Kind, Limits, default_limits
+from sensa_drivers.features import Description, Feature, Kind, Limits, default_limits, with_shared_speeds
 from sensa_drivers.levels import Level
 from sensa_drivers.link import Write
 from sensa_drivers.positions import Position
@@ -36,6 +36,7 @@ class Planner:
 
     def __init__(self, description: Description, limits: Mapping[str, Limits]) -> None:
         self._timing = description.timing
+        limits = with_shared_speeds(description.features, limits)
         self._levels: dict[str, Level] = {}
         self._positions: dict[str, Position] = {}
         for feature in description.features:
@@ -58,6 +59,7 @@ class Planner:
 
     def set_limits(self, limits: Mapping[str, Limits]) -> None:
         """What is narrowed applies at once. What is widened ramps in, from the next `take`."""
+        limits = with_shared_speeds([part.feature for part in self._parts.values()], limits)
         for part in self._parts.values():
             part.set_limits(_limits_of(part.feature, limits))
         self._widen_s = -math.inf

@@ -12,7 +12,7 @@ Range = tuple[float, float]
 
 # The settings do not say what kind a feature is, but every driver names them alike.
 _POSITION = re.compile(r"stroke\d*|[lr]\d|a[03-9]", re.IGNORECASE)
-_OFF_UNLESS_ASSIGNED = re.compile(r"(thrust|inflate)\d*|v3|a[23]", re.IGNORECASE)
+_OFF_UNLESS_ASSIGNED = re.compile(r"(thrust|inflate|pump|rotor)\d*|v3|a[23]", re.IGNORECASE)
 
 
 def is_position(feature_name: str) -> bool:

@@ -184,7 +184,7 @@ def test_starting_afresh_is_confirmed_and_keeps_the_old_settings_aside(watched):
 
 
 def test_the_kind_of_a_feature_follows_from_its_name():
-    roles = ["vibrate", "rotate", "constrict", "suck", "inflate", "thrust", "stroke"] * 2
+    roles = ["vibrate", "rotate", "constrict", "suck", "inflate", "pump", "rotor", "thrust", "stroke"] * 2
     for feature in (*usual_features(), *features_for([(role, 20) for role in roles])):
         assert is_position(feature.name) == (feature.kind is Kind.POSITION), feature.name
 

@@ -4,6 +4,7 @@ Each records what it is sent, and keeps its motors' `levels` as it understands t
 when the link is lost, which is the worst that a real one does.
 """
 
+import math
 import re
 import time
 from typing import NamedTuple
@@ -36,6 +37,15 @@ class Toy:
         self.readable = {}
         self.battery = 85
         self.mtu = 23
+        self.signal_dbm = -60
+        # As on Windows, while another program has them.
+        self.hides_services = False
+        # It drops the link after this long without a write.
+        self.hangs_up_after_s, self.heard_s = math.inf, 0.0
+        self.on_subscribed = lambda toy: None
+        self.on_other_write = lambda toy, data: None
+        # What it keeps through a power cut.
+        self.stored = {}
         # How long a write without response takes to arrive. Disconnecting discards it.
         self.air_time_s = 0
         self.is_on, self.connected, self.connections = True, False, 0
@@ -96,6 +106,7 @@ class Toy:
             self.bluez.act(self.bluez.notify, self, data)
 
     def on_connected(self):
+        self.heard_s = time.perf_counter()
         self.connected = True
         self.connections += 1
 
@@ -104,9 +115,11 @@ class Toy:
         return bytes([self.battery]) if role == "battery" else self.readable[role]
 
     def receive(self, role, data, with_response):
-        arrived_s = time.perf_counter()
+        arrived_s = self.heard_s = time.perf_counter()
         if role == "tx":
             self._obey(self, data)
+        else:
+            self.on_other_write(self, data)
         self.requests.append(("write", role, data, with_response))
         self.writes.append(Written(arrived_s, role, data, with_response, self.running))
 
@@ -131,7 +144,13 @@ def lovense(code="Z", firmware="11", name=None, service="own", flags=BOTH, **set
             return toy.notify(f"{code}:{firmware}:0082059AD3BD;".encode())
         if command == "Battery":
             return toy.notify(f"{'s' * toy.running}{toy.battery};".encode())
-        if command == "Mply":
+        if command in ("GetAS", "AutoSwith") and "AutoSwith" not in toy.stored:
+            return toy.notify(b"ERR;")
+        if command == "GetAS":
+            return toy.notify("AutoSwith:{}:{};".format(*toy.stored["AutoSwith"]).encode())
+        if command == "AutoSwith":
+            toy.stored[command] = tuple(("Off", "On").index(word) for word in numbers)
+        elif command == "Mply":
             toy.levels.update(enumerate(map(int, numbers if len(numbers) == 3 else numbers[:1])))
         elif numbers and command != "FSetSite":
             toy.levels[command] = int(numbers[0])
@@ -139,6 +158,7 @@ def lovense(code="Z", firmware="11", name=None, service="own", flags=BOTH, **set
 
     uuid, tx, rx = LOVENSE_SERVICES[service]
     services = {uuid: [("tx", tx, flags), ("rx", rx, ["notify"])]}
+    settings.setdefault("stored", {"AutoSwith": (0, 1)})
     return Toy(f"LVS-{code}0{firmware}" if name is None else name, services, obey, **settings)
 
 
@@ -146,7 +166,7 @@ def wevibe(name="Moxie", **settings):
     """Sync and 4plus have the handshake that buzzes."""
 
     def obey(toy, data):
-        toy.levels[0] = data[1] and max(data[3:5])
+        toy.levels[0] = max(data[1:4]) if data[0] == 0xE0 else data[1] and max(data[3:5])
 
     services = _tx("f000bb03-0451-4000-b000-000000000000", "f000c000-0451-4000-b000-000000000000")
     return Toy(name, services, obey, **settings)
@@ -190,6 +210,8 @@ def aneros(name="Massage Demo", **settings):
 
 
 def keon(name="KEON", **settings):
+    if name == "Onyx+":
+        settings.setdefault("hangs_up_after_s", 3)
     return Toy(name, _tx(short("1900"), short("1800" if "wifi" in name.lower() else "1902")), **settings)
 
 
@@ -200,6 +222,7 @@ def handy3(name="The Handy", **settings):
 
 def handy4(name="OHD_hw2_1a2b", **settings):
     def obey(toy, data):
+        toy.levels[0] = b"\xa2\x38" in data
         is_battery = data.endswith(bytes.fromhex("b22c00"))
         toy.notify(
             bytes.fromhex("0803 2207 b22c04 0a02 08") + bytes([toy.battery]) if is_battery else b"\x08\x03"
@@ -220,10 +243,3 @@ def tcode(name="My stroker", **settings):
     service = "ff1b451d-3070-4276-9c81-5dc5ea1043bc"
     services = _tx(service, "c5f1543e-338d-47a0-8525-01e3c621359d", ["read", "write-without-response"])
     return Toy(name, services, obey, advertised_services=[service], **settings)
-
-
-def of_family(family, name, **settings):
-    """A device for any family whose models are told by their advertised names."""
-    makers = {"wevibe": wevibe, "magic": magic_motion, "lovehoney": lovehoney, "aneros": aneros, "keon": keon}
-    makers |= {"handy-fw3": handy3, "handy-fw4": handy4, "tcode": tcode}
-    return (makers.get(family) or makers[family.split("-")[0]])(name, **settings)

@@ -12,6 +12,7 @@ import asyncio
 import subprocess
 import tempfile
 import threading
+import time
 from pathlib import Path
 
 from tests.rigs import needs
@@ -133,7 +134,10 @@ class BlueZ:
         toy.on_connected()
         self._change(path, Connected=True)
         handle = 0
-        for service, characteristics in {GENERIC_ATTRIBUTE: [], **toy.services}.items():
+        for service, characteristics in {
+            GENERIC_ATTRIBUTE: [],
+            **({} if toy.hides_services else toy.services),
+        }.items():
             service_path = f"{path}/service{(handle := handle + 1):04x}"
             self._add_object(
                 service_path, "org.bluez.GattService1", {"UUID": service, "Device": path, "Primary": True}
@@ -188,6 +192,8 @@ class BlueZ:
     def _advertise(self):
         self._advertiser = self._loop.call_later(ADVERTISING_GAP_S, self._advertise)
         for toy in self.toys:
+            if toy.connected and time.perf_counter() - toy.heard_s > toy.hangs_up_after_s:
+                self.disconnect(toy)
             if not toy.is_on or toy.connected:
                 continue
             if toy in self._connecting and not toy.ignores_connections:
@@ -196,7 +202,7 @@ class BlueZ:
             elif self._scanners:
                 self._announce(toy)
                 name = {"Name": toy.name, "Alias": toy.name} if toy.name else {}
-                self._change(self._path(toy), RSSI=-60, **name)
+                self._change(self._path(toy), RSSI=toy.signal_dbm, **name)
 
     def _announce(self, toy):
         """The first advertisement has no name, as when that comes in the scan response."""
@@ -208,7 +214,7 @@ class BlueZ:
                 "Connected": False,
                 "Paired": False,
                 "ServicesResolved": False,
-                "RSSI": -60,
+                "RSSI": toy.signal_dbm,
                 "UUIDs": toy.advertised_services,
                 "ManufacturerData": toy.manufacturer_data,
             }
@@ -270,6 +276,11 @@ class BlueZ:
         if message.member == "StartNotify":
             self._subscribed.add(message.path)
             toy.requests.append(("subscribe", role))
+            self._reply(message)
+            return toy.on_subscribed(toy)
+        if message.member == "StopNotify":
+            self._subscribed.discard(message.path)
+            toy.requests.append(("unsubscribe", role))
             return self._reply(message)
         with_response = message.body[1]["type"].value == "request"
         if ("write" if with_response else "write-without-response") not in flags:

@@ -15,6 +15,9 @@ from sensa_drivers.messages import say
 
 log = logging.getLogger(__name__)
 
+# Windows shares one link among programs, keeps it a while after the last, and hides a service in use.
+IS_WINDOWS = sys.platform == "win32"
+
 _HOW_TO_PERMIT = {
     "win32": say("drivers.ble.permit_windows"),
     "darwin": say("drivers.ble.permit_macos"),
@@ -30,6 +33,8 @@ NO_SERVICE = (
 )
 DENIED = Fault.PERMISSION_DENIED, say("drivers.ble.no_permission", hint=_HOW_TO_PERMIT)
 HELD = Fault.BUSY, say("drivers.ble.held")
+SERVICE_HELD = Fault.BUSY, say("drivers.ble.service_held")
+WRONG_SERVICE = Fault.UNSUPPORTED, say("drivers.ble.no_service")
 ABSENT = (
     Fault.NOT_FOUND,
     say("drivers.ble.not_found"),

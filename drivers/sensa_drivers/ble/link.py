@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from sensa_drivers.ble.claim import Claim
 from sensa_drivers.ble.families import FAMILIES, Identity, recognise
-from sensa_drivers.ble.family import Advertisement, Encoder, Packet, Setup
-from sensa_drivers.errors import DeviceError, Fault, SpecError, StalledError
+from sensa_drivers.ble.family import Advertisement, Encoder, Lock, Packet, Setup
+from sensa_drivers.ble.not_driven import FORBIDDEN_NAMES, machine_name
+from sensa_drivers.errors import DeviceError, Fault, NeedsButtonError, SpecError, StalledError
 from sensa_drivers.features import Description
 from sensa_drivers.link import Link, LinkEvents, Write
 from sensa_drivers.messages import say
@@ -67,6 +68,8 @@ class BleLink(Link):
         self._events: LinkEvents | None = None
         self._connection: Connection | None = None
         self._encoder: Encoder | None = None
+        self._lock: Lock | None = None
+        self._is_locked = False
         self._handshake_due = False
         # From finding it `left_running` until it has been stopped.
         self._is_inherited = False
@@ -91,10 +94,17 @@ class BleLink(Link):
         self._is_inherited |= self.left_running
         self._events, self._stalled_since_s = events, None
         connection = self._connection = Connection(self._address, events)
-        device, advertisement = self._find(connection)
+        device, advertisement, _ = self._find(connection)
+        # Whatever the options say that it is.
+        if advertisement.name in FORBIDDEN_NAMES:
+            raise DeviceError(Fault.UNSUPPORTED, say("drivers.ble.forbidden"))
         identity = self._identify(advertisement)
         if identity is None:
-            raise DeviceError(Fault.UNSUPPORTED, say("drivers.ble.unsupported"))
+            is_machine = machine_name(advertisement) is not None
+            raise DeviceError(
+                Fault.UNSUPPORTED,
+                say("drivers.ble.machine") if is_machine else say("drivers.ble.unsupported"),
+            )
         self._identity = identity
         self._claim.make()
         connection.connect(device, identity.family)
@@ -107,39 +117,43 @@ class BleLink(Link):
             raise
 
     def write(self, write: Write) -> None:
-        assert self._encoder is not None
+        assert self._connection and self._encoder
+        # Windows can report too small a size for a while after connecting.
+        self._encoder.max_write_bytes = self._connection.max_write_bytes
         if self._shake_hands():
             self._send_unless_stopped(self._encoder.write(write))
-            self.check()
+            self._refresh_battery()
 
     def stop(self) -> None:
         if self._connection is None or self._encoder is None:
             return
-        failure = None
-        for packet in self._encoder.stop():
-            try:
-                self._connection.send(packet)
-            except StalledError:
-                raise
-            except DeviceError as error:
-                # The other motors may still be reached.
-                failure = error
-        if failure is not None:
-            raise failure
+        assert self._lock and self._events
+        self._is_locked = self._is_locked and not self._lock.try_to_open(self._connection)
+        # A link that was taken over may be unlocked already, and not say so again.
+        if not self._is_locked or self.owes_stop or self._is_inherited or self._events.latch.is_closed:
+            self._send_stop()
+        if self._is_locked:
+            raise NeedsButtonError
         self._is_inherited = False
 
     def check(self) -> None:
-        """The system reports a lost link by itself; this only keeps the battery reading fresh."""
-        assert self._connection and self._encoder and self._identity and self._events
-        if self._clock() < self._battery_due_s or self._events.latch.is_closed:
-            return
-        self._battery_due_s = self._clock() + BATTERY_GAP_S
-        if self._identity.family.standard_battery:
-            self._connection.read_battery(self._report_battery)
-        self._send_unless_stopped(self._encoder.ask_battery())
+        """The system reports a lost link by itself; this only keeps it up, and the battery reading fresh."""
+        assert self._connection and self._encoder and self._events
+        if not self._handshake_due:
+            for packet in self._encoder.keep_alive(is_stopped=self._events.latch.is_closed):
+                self._connection.send(packet)
+        self._refresh_battery()
+
+    def stop_on_link_loss(self, wanted: bool | None) -> bool | None:
+        from sensa_drivers.ble import faults
+
+        connection, identity = self._connection, self._identity
+        if connection is None or identity is None:
+            raise DeviceError(*faults.LOST)
+        return identity.family.stop_on_link_loss(connection, wanted)
 
     def has_recovered(self) -> bool:
-        if self._stalled_since_s is None:
+        if self._is_locked or self._stalled_since_s is None:
             self._stalled_since_s = self._clock()
         elif self._clock() - self._stalled_since_s > MAX_STALL_S:
             raise DeviceError(Fault.NOT_ANSWERING, str(StalledError()))
@@ -152,6 +166,29 @@ class BleLink(Link):
         if connection is not None and connection.close():
             self._claim.drop()
 
+    def _send_stop(self) -> None:
+        assert self._connection and self._encoder
+        failure = None
+        for packet in self._encoder.stop():
+            try:
+                self._connection.send(packet)
+            except StalledError:
+                raise
+            except DeviceError as error:
+                # The other motors may still be reached.
+                failure = error
+        if failure is not None:
+            raise failure
+
+    def _refresh_battery(self) -> None:
+        assert self._connection and self._encoder and self._identity and self._events
+        if self._clock() < self._battery_due_s or self._events.latch.is_closed:
+            return
+        self._battery_due_s = self._clock() + BATTERY_GAP_S
+        if place := self._identity.family.battery_byte(self._identity.key):
+            self._connection.read_battery(*place, self._report_battery)
+        self._send_unless_stopped(self._encoder.ask_battery())
+
     def _find(self, connection: "Connection") -> "Sighting":
         from sensa_drivers.ble import faults
 
@@ -159,9 +196,18 @@ class BleLink(Link):
             if sighting := connection.find_connected():
                 return sighting
             self._claim.drop()
-        if sighting := connection.look(lambda advertisement: self._identify(advertisement) is not None):
+        if sighting := connection.look(self._says_enough):
             return sighting
-        raise DeviceError(*(faults.HELD if connection.find_connected() else faults.ABSENT))
+        if (sighting := connection.find_connected()) is None:
+            raise DeviceError(*faults.ABSENT)
+        # Windows itself may be all that holds it. If an app does, its service will be missing.
+        if faults.IS_WINDOWS and not connection.has_predecessor:
+            return sighting
+        raise DeviceError(*faults.HELD)
+
+    def _says_enough(self, advertisement: Advertisement) -> bool:
+        identity = self._identify(advertisement)
+        return identity is not None and bool(advertisement.name or not identity.family.has_forbidden_kin)
 
     def _identify(self, advertisement: Advertisement) -> Identity | None:
         known = self._identity
@@ -182,8 +228,12 @@ class BleLink(Link):
             )
         self._identity = Identity(family, key)
         self._encoder = family.encoder(
-            Setup(model, self._options, connection.max_write_bytes, self.owes_stop)
+            Setup(
+                model, self._options, connection.max_write_bytes, self.owes_stop, connection.characteristics
+            )
         )
+        self._lock = self._lock or family.lock()
+        self._is_locked = not self._lock.try_to_open(connection)
         connection.on_notification = lambda data: self._report_battery(family.battery_in(data))
         self._battery_due_s = self._clock()
         self._handshake_due = True

@@ -1,7 +1,7 @@
-"""The one thread on which bleak runs, and the one scanner that every search shares.
+"""The threads on which bleak runs, and the one scanner that every search shares.
 
-bleak keeps state for the whole process, so all devices use one event loop. Nothing on it blocks, so a
-stalled device holds up only the thread that waits for it.
+Devices share the scanner's event loop, on which nothing blocks, so a stalled device holds up only the
+thread that waits for it. On Windows disconnecting can block for good, so each connection has its own.
 """
 
 import asyncio
@@ -34,22 +34,22 @@ SCANNER_LIFE_S = 2.0
 class Sighting(NamedTuple):
     device: BLEDevice
     advertisement: Advertisement
+    signal_dbm: int | None = None
 
 
 class GaveUpError(Exception):
     """The caller stopped waiting."""
 
 
-class Radio:
+class Runner:
+    """An event loop for bleak's calls."""
+
     def __init__(self) -> None:
-        # The addresses to which this process is connected.
-        self.connected: set[str] = set()
         self._thread = LoopThread("bluetooth")
-        self._listeners: list[Callable[[Sighting], None]] = []
-        self._scanner: BleakScanner | None = None
-        self._scanner_started_s = 0.0
-        self._scanner_lock = asyncio.Lock()
         self._thread.loop.call_soon_threadsafe(_leave_gui_apartment)
+
+    def finish(self) -> None:
+        self._thread.finish()
 
     def start(self, work: Coroutine[Any, Any, T]) -> concurrent.futures.Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._thread.loop)
@@ -64,6 +64,17 @@ class Radio:
             if ((gave_up := give_up()) or time.perf_counter() > deadline_s) and future.cancel():
                 raise GaveUpError if gave_up else TimeoutError
         return future.result()
+
+
+class Radio(Runner):
+    def __init__(self) -> None:
+        super().__init__()
+        # The addresses to which this process is connected.
+        self.connected: set[str] = set()
+        self._listeners: list[Callable[[Sighting], None]] = []
+        self._scanner: BleakScanner | None = None
+        self._scanner_started_s = 0.0
+        self._scanner_lock = asyncio.Lock()
 
     @contextlib.asynccontextmanager
     async def listening(self, listener: Callable[[Sighting], None]) -> AsyncIterator[None]:
@@ -84,7 +95,9 @@ class Radio:
             async with asyncio.timeout(SYSTEM_TIMEOUT_S):
                 adapter = await BleakAdapter.get()
                 # Windows lists every device for 1801, and would make a slow query for each other service.
-                services = [] if sys.platform == "win32" else [f.gatt.service for f in FAMILIES.values()]
+                services = (
+                    [] if sys.platform == "win32" else sorted({f.gatt.service for f in FAMILIES.values()})
+                )
                 devices = await adapter.get_connected_devices(["1801", *services])
         except Exception as error:
             if (failure := faults.explain(error, faults.ABSENT)).fault is faults.ABSENT[0]:
@@ -116,7 +129,7 @@ class Radio:
             return
         services = [uuid.lower() for uuid in data.service_uuids]
         name = (data.local_name or device.name or "").rstrip("\0")
-        sighting = Sighting(device, Advertisement(name, services, data.manufacturer_data))
+        sighting = Sighting(device, Advertisement(name, services, data.manufacturer_data), data.rssi)
         for listener in self._listeners:
             listener(sighting)
 

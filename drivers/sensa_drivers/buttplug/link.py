@@ -1,6 +1,7 @@
 """One device of a Buttplug server."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Mapping
@@ -16,6 +17,8 @@ from sensa_drivers.messages import say
 APPEAR_TIMEOUT_S = 5.0
 CANCEL_POLL_S = 0.1
 BATTERY_GAP_S = 60.0
+# Some servers hang a toy whose battery is read while it runs, so it must have rested this long.
+BATTERY_REST_S = 3.0
 
 
 class ButtplugLink(Link):
@@ -26,6 +29,7 @@ class ButtplugLink(Link):
         self._hold = Hold(self._on_change, lambda present: identity not in present)
         self._holding = False
         self._attached: tuple[Session, Toy] | None = None
+        self._rests_from_s = -math.inf
 
     def open(self, events: LinkEvents) -> Description:
         self._events = events
@@ -50,6 +54,11 @@ class ButtplugLink(Link):
         raise DeviceError(Fault.NOT_FOUND, say("drivers.intiface.not_seen"))
 
     def write(self, write: Write) -> None:
+        if any(write.all_levels.values()):
+            self._rests_from_s = math.inf
+        elif write.moves or self._rests_from_s == math.inf:
+            longest_ms = max((move.duration_ms for move in write.moves.values()), default=0)
+            self._rests_from_s = time.perf_counter() + longest_ms / 1000
         self._command(write.levels, write.moves)
 
     def stop(self) -> None:
@@ -57,6 +66,8 @@ class ButtplugLink(Link):
         assert self._attached is not None
         features = self._attached[1].description.features
         self._command({feature.name: 0 for feature in features if feature.kind is Kind.LEVEL}, {})
+        if self._rests_from_s == math.inf:
+            self._rests_from_s = time.perf_counter()
 
     def close(self) -> None:
         # The server stays held between attempts, so that it goes on looking for the device.
@@ -100,6 +111,9 @@ class ButtplugLink(Link):
     async def _watch_battery(self, attached: tuple[Session, Toy], events: LinkEvents) -> None:
         session, toy = attached
         while self._attached is attached:
+            if time.perf_counter() - self._rests_from_s < BATTERY_REST_S:
+                await asyncio.sleep(BATTERY_REST_S / 3)
+                continue
             if (percent := await session.read_battery(toy)) is not None:
                 events.battery(percent)
             await asyncio.sleep(BATTERY_GAP_S)

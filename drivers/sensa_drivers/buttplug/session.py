@@ -175,7 +175,9 @@ class Session:
                 rotations.append(v1.Rotation(output.index, output.level(step), True))
         for name, move in moves.items():
             output = toy.outputs[name]
-            vectors.append(v1.Vector(output.index, move.duration_ms, output.position(move.step)))
+            vectors.append(
+                v1.Vector(output.index, toy.duration_ms(move.duration_ms), output.position(move.step))
+            )
         kinds = ((v3.ScalarCmd, scalars), (v3.RotateCmd, rotations), (v3.LinearCmd, vectors))
         # Sent together, so that no part of an update is still to come when a stop goes out.
         requests = [self._request(kind(index, parts), fatal_timeout=False) for kind, parts in kinds if parts]

@@ -9,6 +9,11 @@ from msgspec import Meta, Struct, field
 from sensa_drivers.features import Description, Timing, features_for, plain_text
 
 DEFAULT_GAP_S = 0.075
+# Server 10 reports this for every device, whatever its pace, and itself keeps only the newest value.
+SERVER_10_GAP_MS = 100
+SERVER_10_GAP_S = 0.05
+# The server makes a Solace Pro's moves in steps of this length, the first from where it guesses it to be.
+STEPPED_MOVE_MS = 100
 SHORTEST_GAP_S = 0.02
 LONGEST_GAP_S = 1.0
 # The server drops a repeated level, but it makes good one that it lost.
@@ -87,6 +92,10 @@ class Toy:
     outputs: Mapping[str, Output]
     battery_sensor: int | None
 
+    def duration_ms(self, planned_ms: int) -> int:
+        """A stepped move is kept to one step: a longer one would first dash to the server's guess."""
+        return planned_ms if self.description.timing.timed_moves else min(planned_ms, STEPPED_MOVE_MS)
+
 
 def make_toy(record: Record, taken: Iterable[str]) -> Toy:
     messages = record.device_messages
@@ -97,11 +106,20 @@ def make_toy(record: Record, taken: Iterable[str]) -> Toy:
         if (role := _SCALAR_ROLES.get(scalar.actuator_type)) and not listed_twice:
             found.append((role, Output("scalar", index, scalar.actuator_type, scalar.steps)))
     found += [("rotate", Output("rotate", i, "", a.steps)) for i, a in enumerate(messages.rotate_cmd)]
-    found += [("stroke", Output("linear", i, "", a.steps)) for i, a in enumerate(messages.linear_cmd)]
+    is_server_10 = record.device_message_timing_gap == SERVER_10_GAP_MS
+    # It sends every move to the first axis, which would get another's range and speed.
+    axes = messages.linear_cmd[:1] if is_server_10 else messages.linear_cmd
+    found += [("stroke", Output("linear", i, "", a.steps)) for i, a in enumerate(axes)]
     found = [(role, output) for role, output in found if output.steps][:MAX_FEATURES]
     features = features_for([(role, output.steps) for role, output in found])
-    gap_s = (record.device_message_timing_gap or 0) / 1000 or DEFAULT_GAP_S
+    gap_s = (
+        SERVER_10_GAP_S if is_server_10 else (record.device_message_timing_gap or 0) / 1000 or DEFAULT_GAP_S
+    )
     timing = Timing(gap_s=min(max(gap_s, SHORTEST_GAP_S), LONGEST_GAP_S), refresh_s=REFRESH_S)
+    if axes and record.device_name == "Lovense Solace Pro":
+        timing = Timing(
+            gap_s=max(timing.gap_s, STEPPED_MOVE_MS / 1000), refresh_s=REFRESH_S, timed_moves=False
+        )
     sensors = [sensor.sensor_type for sensor in messages.sensor_read_cmd]
     model = plain_text(record.device_name) or "Device"
     return Toy(

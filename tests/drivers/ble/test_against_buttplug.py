@@ -20,13 +20,12 @@ LABELS = {
     "Constrict": "Constriction",
     "Rotate": "Rotation",
 }
-# Version 7.1.5 of the server came before these.
-UNKNOWN_TO_SERVER = {
-    *("AN", "CA", "EZ", "SD", "OC", "WD", "FS", "U", "H", "BA"),
-    *("Jive 2", "Melt 2", "Wand 2", "Sync O", "Xone", "funwand", "Solstice X"),
+# Each model that claims it. The server is older than many, and its rig cannot give a model number.
+COMPARED = {
+    name: keys
+    for name, family in FAMILIES.items()
+    if (keys := sorted(key for key, model in family.models.items() if model.tested == "server"))
 }
-# The server has no Bluetooth TCode and none of the newer strokers, and its rig cannot give a model number.
-COMPARED = [name for name in FAMILIES if name not in ("tcode", "satisfyer", "handy-fw4", "keon-wifi")]
 
 
 class Client:
@@ -140,5 +139,5 @@ def test_the_same_commands_give_the_same_bytes(name):
     family = FAMILIES[name]
     with buttplug_real.RealButtplug() as server, connect(server.url, proxy=None) as socket:
         client = Client(socket)
-        for key in sorted(family.models.keys() - UNKNOWN_TO_SERVER):
+        for key in COMPARED[name]:
             compare(server, client, family, key)

@@ -13,7 +13,7 @@ from sensa_drivers.ble import protobuf
 from sensa_drivers.ble.families import FAMILIES, Identity, kiiroo, lovense, recognise
 from sensa_drivers.ble.family import Advertisement, Setup
 from sensa_drivers.link import Move, Write
-from tests.rigs import ble_toys
+from tests.rigs import ble_families, ble_toys
 
 pytestmark = pytest.mark.portable
 
@@ -41,7 +41,8 @@ def move(encoder, step, duration_ms):
 def test_every_level_of_every_model_starts_a_simulated_motor_and_the_stop_ends_it():
     for family, key in EVERY_MODEL:
         makers = {"lovense": ble_toys.lovense, "satisfyer": ble_toys.satisfyer}
-        toy = makers[family](answers=False) if family in makers else ble_toys.of_family(family, key)
+        toy = makers[family](answers=False) if family in makers else ble_families.of_family(family, key)
+        toy.answers, toy.is_unlocked = False, True
         encoder = encoder_of(family, key)
         levels = [f for f in encoder.features if f.kind is Kind.LEVEL and f.name != "A1"]
         for feature, fraction in itertools.product(levels, (0, 1)):
@@ -75,7 +76,14 @@ def test_each_name_belongs_to_one_model():
         (Advertisement("", (), {0x5D: bytes.fromhex("00003000")}), None),
         (Advertisement("sync"), None),
         (Advertisement("Sync Speaker"), None),
-        (Advertisement("OHD_hw1_1a2b"), None),
+        (Advertisement("OHD_hw1_1a2b"), {"family": "handy-oh", "model": "OHD_hw1_*"}),
+        (Advertisement("Mine", ["5a300001-0023-4bd4-bbd5-a6920e4c5653"]), {"family": "lovense"}),
+        (Advertisement("LVS-S001", [ble_toys.short("1320")]), None),
+        (Advertisement("J-Unlisted"), None),
+        *(
+            (Advertisement(name), None)
+            for name in ("K311", "G311", "GK36", "PiPiJing", "Shuidi", "HISMITH", "OSSM")
+        ),
         (Advertisement(), None),
     ],
 )
@@ -91,9 +99,10 @@ def test_what_thrusts_is_marked_and_follows_nothing():
             if feature.thrusts:
                 assert feature.default_channel is None
                 marked.setdefault(key, []).append(feature.name)
-    assert marked == {key: ["thrust"] for key in ("EA", "WD", "F", "FS", "H", "Xone")} | {
-        "BA": ["thrust", "stroke"]
-    }
+    assert all(
+        marked[key] == ["thrust"] for key in ("EA", "WD", "F", "FS", "H", "Xone", "CBT001", "Alex NEO")
+    )
+    assert marked["BA"] == ["thrust", "stroke"]
     assert data(set_levels(encoder_of("lovense", "EA"), thrust=4)) == [b"Vibrate2:4;"]
 
 
@@ -222,7 +231,7 @@ def test_any_advertisement_gives_a_usable_identity_or_none(name, manufacturer_da
         ("../../x", {}, "not a Bluetooth address"),
         (ADDRESS, {"baud": "9600"}, "not an option"),
         (ADDRESS, {"family": "lovens"}, "Choose from: tcode, lovense"),
-        (ADDRESS, {"family": "keon", "model": "Onyx"}, "Choose from: KEON"),
+        (ADDRESS, {"family": "keon", "model": "Onyx"}, "Choose from: .*KEON"),
         (ADDRESS, {"model": "Z"}, "needs the option family"),
         (ADDRESS, {"rotation": "left"}, "clockwise or anticlockwise"),
         (ADDRESS, {"axes": "X9"}, "TCode axes"),

@@ -1,13 +1,18 @@
 """Every conformance case, through the link, real bleak and the stand-in BlueZ."""
 
+import contextlib
 import json
 
+import pytest
+
 from sensa_drivers import Limits
+from sensa_drivers.errors import NeedsButtonError
 from sensa_drivers.levels import Level
 from sensa_drivers.link import Move, Write
-from tests.rigs import ble_toys, needs
+from tests.rigs import ble_families, ble_toys, needs
 from tests.rigs.waiting import wait_for
 
+LEFT_TO_INTIFACE = ("hismith", "hismith-mini", "ossm", "motorbunny")
 LABELS = {
     "vibrate": "Vibration",
     "rotate": "Rotation",
@@ -23,13 +28,28 @@ def toy_for(case):
         return ble_toys.lovense(*supplied["notify"]["text"].split(":")[:2], name=name)
     if case["family"] == "satisfyer":
         return ble_toys.satisfyer(int(supplied["read"]["hex"], 16), name, advertises_number=False)
-    return ble_toys.of_family(case["family"], name)
+    settings = {"has": case["has"]} if "has" in case else {}
+    if supplied.get("write", {}).get("to") == "auth":
+        settings["password"] = bytes.fromhex(supplied["write"]["hex"])
+    return ble_families.of_family(case["family"], name, **settings)
+
+
+def unlock(toy, link):
+    def is_unlocked():
+        with contextlib.suppress(NeedsButtonError):
+            return link.has_recovered()
+        return False
+
+    toy.press_button()
+    wait_for(is_unlocked)
+    # The stop that follows every opening.
+    toy.requests[:] = [request for request in toy.requests if request[:2] != ("write", "tx")]
 
 
 def as_request(kind, value):
     if kind == "write":
         return "write", value["to"], bytes.fromhex(value["hex"]), value["response"]
-    return kind, value if kind == "subscribe" else value["from"]
+    return kind, value if kind.endswith("subscribe") else value["from"]
 
 
 def step_for(feature, level):
@@ -43,14 +63,17 @@ def play(case, by_hand):
     reverses = any(each.get("clockwise") is False for step in case["steps"] for each in step.get("set", ()))
     hand = by_hand(toy, **({"rotation": "anticlockwise"} if reverses else {})).open()
     assert hand.description.options["family"] == case["family"]
-    assert [(f.label.rstrip(" 123"), f.steps, f.thrusts) for f in hand.features] == [
-        (LABELS[each["kind"]], each["max"], each["kind"] == "oscillate") for each in case["features"]
+    labels = LABELS if case["family"] == "lovense" else LABELS | {"constrict": "Pump"}
+    assert [(f.label.rstrip(" 123456"), f.steps, f.thrusts) for f in hand.features] == [
+        (labels[each["kind"]], each["max"], each["kind"] == "oscillate") for each in case["features"]
     ]
     if case["family"] in ("lovense", "satisfyer"):
         assert hand.description.model.split(" (")[0] == case["model"].split(" (")[0]
     if case["family"] == "satisfyer":
         # The zeros that end its handshake are the stop that follows every opening.
         hand.link.stop()
+    if isinstance(toy, ble_families.Lelo):
+        unlock(toy, hand.link)
     expected = [as_request(*pair) for each in case["connect"] for pair in each.items() if pair[0] != "notify"]
     assert toy.requests == expected
 
@@ -61,6 +84,9 @@ def play(case, by_hand):
         if "set" in step:
             for each in step["set"]:
                 assert step_for(hand.features[each["feature"]], each["level"]) == each["step"]
+                if case["family"] == "vorze":
+                    # A user chooses one direction for the whole device; these cases change it as they go.
+                    hand.link._encoder.clockwise[each["feature"]] = each.get("clockwise", True)
             hand.set(**{hand.features[each["feature"]].name: each["step"] for each in step["set"]})
         elif "stop" in step:
             hand.link.stop()
@@ -79,9 +105,13 @@ def play(case, by_hand):
     toy.leave()
 
 
-def test_every_case(by_hand):
-    cases = json.loads(needs.vectors("ble.json").read_text(encoding="utf-8"))["cases"]
-    assert len(cases) >= 25
+@pytest.mark.parametrize(("file", "count"), [("ble.json", 25), ("ble-more.json", 155)])
+def test_every_case(by_hand, monkeypatch, file, count):
+    monkeypatch.setattr("sensa_drivers.ble.connection.DRAIN_S", 0)
+    monkeypatch.setattr("tests.rigs.bluez.ADVERTISING_GAP_S", 0.01)
+    cases = json.loads(needs.vectors(file).read_text(encoding="utf-8"))["cases"]
+    cases = [case for case in cases if case["family"] not in LEFT_TO_INTIFACE]
+    assert len(cases) >= count
     for case in cases:
         try:
             play(case, by_hand)

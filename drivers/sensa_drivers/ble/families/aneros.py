@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sensa_drivers.ble.family import Family, Gatt, Model, stateless, uuid16
+from sensa_drivers.ble.family import Family, Gatt, stateless, uuid16
 
 
 def encode(steps: Sequence[int], changed: Sequence[int]) -> list[bytes]:
@@ -13,7 +13,6 @@ FAMILIES = (
     Family(
         name="aneros",
         gatt=Gatt(uuid16("ff00"), tx=uuid16("ff01")),
-        models={"Massage Demo": Model("Aneros Vivi", (("vibrate", 127), ("vibrate", 127)))},
         encoder=stateless(encode),
     ),
 )

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from sensa_drivers.ble.family import Family, Gatt, Model, stateless, uuid16
-
-_MOTOR = (("vibrate", 127),)
+from sensa_drivers.ble.family import Family, Gatt, stateless, uuid16
 
 
 def encode(steps: Sequence[int], changed: Sequence[int]) -> list[bytes]:
@@ -17,11 +15,6 @@ FAMILIES = (
     Family(
         name="lovehoney-desire",
         gatt=Gatt(uuid16("ff00"), tx=uuid16("ff01")),
-        models={
-            "LOVE EGG": Model("Lovehoney Desire Egg", _MOTOR),
-            "KNICKER VIBE": Model("Lovehoney Desire Knicker", _MOTOR),
-            "PROSTATE VIBE": Model("Lovehoney Desire Prostate", _MOTOR * 2),
-        },
         encoder=stateless(encode),
         with_response=True,
     ),

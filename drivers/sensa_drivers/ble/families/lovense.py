@@ -4,46 +4,30 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from sensa_drivers.ble.family import Advertisement, Encoder, Family, Gatt, Model, Packet, Setup, Wire, uuid16
+from sensa_drivers.ble.family import Advertisement, Encoder, Family, Gatt, Packet, Setup, Wire, uuid16
+from sensa_drivers.ble.models import Model, models_of
 from sensa_drivers.features import Kind, Timing
 from sensa_drivers.link import Move
 
 MAKER_ID = 0x026C
 ASK_TRIES = 6
 ASK_GAP_S = 0.5
+OPTION_TIMEOUT_S = 1.5
 # The Solace Pro takes positions without a duration, and at most this often.
 POSITION_TIMING = Timing(gap_s=0.1, timed_moves=False)
 
 _OWN_SERVICE_ENDING = "-4bd4-bbd5-a6920e4c5653"
 _UART = "-b5a3-f393-e0a9-e50e24dcca9e"
 # Replies of every kind share one characteristic, so each is picked out by its shape.
-_DEVICE_TYPE = re.compile(rb"(?:^|;)([A-Z]{1,3}):(\d{1,4}):[0-9A-Fa-f]+[^;]{0,20};")
+_DEVICE_TYPE = re.compile(rb"(?:^|;)([A-Za-z]{1,4}):(\d{1,4}):[0-9A-Fa-f]+[^;]{0,20};")
 _BATTERY = re.compile(rb"(?:^|;)s?(\d{1,3});")
+# The misspelling is the maker's. The first digit is "stop on link loss", the second "resume afterwards".
+_LINK_LOSS = re.compile(rb"AutoSwith:([01]):([01]);")
+_ACKNOWLEDGED = re.compile(rb"OK;|ERR;")
 _CODE_IN_NAME = re.compile(r"LVS-([A-Z]{1,3})(\d{1,4})", re.ASCII)
 
-_VIBRATE, _THRUST, _ROTATE = ("vibrate", 20), ("thrust", 20), ("rotate", 20)
-_ONE, _TWO, _THREE = ("Vibrate:{0};",), ("Vibrate1:{0};", "Vibrate2:{1};"), ("Mply:{0}:{1}:{2};",)
-
-
-def _models(roles: Sequence[tuple[str, int]], commands: Sequence[str], **names: str) -> dict[str, Model]:
-    return {code: Model(f"Lovense {name}", tuple(roles), tuple(commands)) for code, name in names.items()}
-
-
-# There is one command for each level, or one for all.
-MODELS = {
-    **_models([_VIBRATE], _ONE, S="Lush", AN="Lush Anal", Z="Hush", W="Domi", L="Ambi", O="Osci"),
-    **_models([_VIBRATE], _ONE, V="Mission", CA="Mission 2", X="Ferri", R="Diamo", ED="Gush", EZ="Gush 2"),
-    **_models([_VIBRATE], _ONE, T="Calor", Q="Tenera", SD="Vulse", EI="Flexer (old firmware)"),
-    **_models([_VIBRATE, _VIBRATE], _TWO, P="Edge", J="Dolce", N="Gemini", EB="Hyphy", OC="Osci 3"),
-    **_models([_VIBRATE, _THRUST], _TWO, EA="Gravity", WD="Spinel"),
-    **_models([_THRUST], _ONE, F="Sex Machine", FS="Mini Sex Machine"),
-    **_models([_VIBRATE, _ROTATE], (*_ONE, "Rotate:{1};"), A="Nora", C="Nora", EL="Ridge"),
-    **_models([_VIBRATE, ("constrict", 3)], (*_ONE, "Air:Level:{1};"), B="Max"),
-    **_models([_VIBRATE, _VIBRATE, _ROTATE], _THREE, EI3="Flexer"),
-    **_models([_VIBRATE, _VIBRATE, _VIBRATE], _THREE, U="Lapis"),
-    **_models([_THRUST], ["Mply:{0}:{stroke_range};"], H="Solace"),
-    **_models([_THRUST, ("stroke", 100)], ["Mply:{0}:20;"], BA="Solace Pro"),
-}
+# A model has one command for each level, or one for all.
+MODELS = models_of("lovense")
 
 
 def key_for(code: str, firmware: int) -> str:
@@ -89,12 +73,17 @@ class LovenseEncoder(Encoder):
 
 class Lovense(Family):
     def recognise(self, advertisement: Advertisement) -> str | None:
+        name, services = advertisement.name, advertisement.services
+        # An Adrien Lastic toy, with other commands.
+        if name in ("LVS-S001", "LVS-S002") and uuid16("1320") in services:
+            return None
         marked = advertisement.manufacturer_data.get(MAKER_ID, b"").startswith(b"\xff\x21")
-        return "" if marked or advertisement.name.startswith(("LVS-", "LOVE-")) else None
+        renamed = any(uuid.endswith(_OWN_SERVICE_ENDING) for uuid in services)
+        return "" if marked or renamed or name.startswith(("LVS-", "LOVE-")) else None
 
     def model(self, key: str) -> Model | None:
         if key not in self.models and re.fullmatch(r"[A-Z]{1,3}", key):
-            return Model(f"Lovense (model {key})", (_VIBRATE,), _ONE)
+            return Model(f"Lovense (model {key})", (("vibrate", 20, 0),), commands=("Vibrate:{0};",))
         return self.models.get(key)
 
     def guess_name(self, advertisement: Advertisement) -> str:
@@ -116,8 +105,16 @@ class Lovense(Family):
         # A model that is already known need not hold up the stop that follows.
         for _ in range(1 if key else ASK_TRIES):
             if match := _DEVICE_TYPE.search(wire.ask(Packet(b"DeviceType;"), _DEVICE_TYPE.search, ASK_GAP_S)):
-                return key_for(match[1].decode("ascii"), int(match[2]))
+                told = key_for(match[1].decode("ascii"), int(match[2]))
+                return told if self.model(told) else key
         return key or key_in_name(advertisement.name)
+
+    def stop_on_link_loss(self, wire: Wire, wanted: bool | None) -> bool | None:
+        if wanted is not None:
+            order = b"AutoSwith:On:Off;" if wanted else b"AutoSwith:Off:Off;"
+            wire.ask(Packet(order), _ACKNOWLEDGED.search, OPTION_TIMEOUT_S)
+        match = _LINK_LOSS.search(wire.ask(Packet(b"GetAS;"), _LINK_LOSS.search, OPTION_TIMEOUT_S))
+        return match[1] == b"1" if match else None
 
     def battery_in(self, notification: bytes) -> int | None:
         match = _BATTERY.search(notification)
@@ -128,7 +125,6 @@ FAMILIES = (
     Lovense(
         name="lovense",
         gatt=Gatt(uuid16("fff0"), tx=uuid16("fff2"), rx=uuid16("fff1")),
-        models=MODELS,
         encoder=LovenseEncoder,
     ),
 )
