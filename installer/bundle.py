@@ -56,6 +56,7 @@ def assemble(bundle: Path, work: Path) -> None:
     run(find("uv"), "build", "--quiet", "--wheel", "--out-dir", work)
     _install(libraries, *work.glob("*.whl"))
     _remove(libraries, _UNUSED_IN_LIBRARIES)
+    notices.append(licences.of_models(libraries))
     licences.write(bundle / "THIRD-PARTY-LICENCES.txt", notices + licences.of_libraries(libraries))
 
     # With this file, Python ignores the environment, the registry and every other Python.

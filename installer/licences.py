@@ -37,6 +37,13 @@ def of_python(prefix: Path) -> list[Notice]:
     return [*notices, Notice("distlib (the launcher in bin)", "PSF-2.0", [text])]
 
 
+def of_models(libraries: Path) -> Notice:
+    data = json.loads((libraries / "sensa_drivers/ble/models.json").read_bytes())
+    return Notice(
+        "Buttplug's list of Bluetooth models", "BSD-3-Clause", [data["credit"], "\n".join(data["licence"])]
+    )
+
+
 def of_libraries(folder: Path) -> list[Notice]:
     notices = []
     for info in sorted(folder.glob("*.dist-info")):

@@ -40,6 +40,8 @@ def device_lines(device: DeviceStatus) -> list[str]:
 
 def found_lines(found: FoundDevice) -> list[str]:
     notes = [found.detail, "paired" if found.paired else "", "" if found.likely else "could be anything"]
+    if found.signal_dbm is not None:
+        notes.append(f"signal {found.signal_dbm} dBm")
     about = ", ".join(filter(None, notes))
     spec = f'"{found.spec}"' if any(character in found.spec for character in " #(") else found.spec
     lines = [found.name + (f" ({about})" if about else ""), f"  {spec}"]

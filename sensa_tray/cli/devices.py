@@ -10,6 +10,8 @@ from typing import Any
 import click
 
 from sensa_tray.cli.device_access import Access, reach_devices
+from sensa_tray.cli.device_link_loss import link_loss, offer_stop_on_link_loss
+from sensa_tray.cli.device_models import models
 from sensa_tray.cli.device_text import device_lines, found_lines
 from sensa_tray.cli.support import echo, echo_json, json_option, send
 from sensa_tray.config.schema import folded
@@ -46,6 +48,10 @@ def devices() -> None:
     """Find, pair, limit and test devices."""
 
 
+devices.add_command(link_loss)
+devices.add_command(models)
+
+
 @devices.command()
 @click.option("--seconds", type=number, default=8.0, show_default=True)
 @click.option("--only", multiple=True, type=click.Choice(["bluetooth", "serial", "intiface"], False))
@@ -78,6 +84,8 @@ def pair(spec: str, name: str, options: tuple[str, ...]) -> None:
     echo(f'Paired as {paired["name"]}. To try it, run: sensa devices test "{paired["name"]}"')
     if paired["warning"]:
         echo(paired["warning"])
+    if paired.get("offers_stop_on_link_loss"):
+        offer_stop_on_link_loss(paired["name"])
 
 
 @devices.command("list")

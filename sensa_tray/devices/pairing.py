@@ -49,6 +49,8 @@ def pair(
     spec = read_spec(spec_text)
     roster.check(spec, dict(options))
     found = next((found for found in seen if read_spec(found.spec) == spec), None) or _look_up(spec)
+    if found and not found.can_pair:
+        raise BadInputError(say("core.about", name=found.name, text=found.warning))
     options = {**found.options, **options} if found else dict(options)
     if found and found.description:
         roster.memory.remember(str(spec), found.description)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from sensa_drivers import Feature, Kind, State
+from sensa_drivers import Fault, Feature, Kind, State
 from sensa_drivers.positions import SOFT_START_S
 from sensa_drivers.specs import Spec
 from sensa_tray.devices import wiring
@@ -46,7 +46,8 @@ def connect(roster: Roster, member: Member, check: Callable[[], None] = lambda: 
         if member.status.state is State.HELD:
             raise _stopped()
         now_s, fault = time.perf_counter(), fault_of(roster, member)
-        fault_since_s = min(fault_since_s, now_s) if fault else math.inf
+        awaits_button = member.status.error is not None and member.status.error.fault is Fault.NEEDS_BUTTON
+        fault_since_s = min(fault_since_s, now_s) if fault and not awaits_button else math.inf
         if (
             now_s - fault_since_s > FAULT_GRACE_S
             or now_s - started_s > CONNECT_TIMEOUT_S

@@ -9,8 +9,8 @@ from msgspec import NODEFAULT, structs, toml
 
 import sensa_drivers
 from sensa_drivers.ble.families import FAMILIES
-from sensa_drivers.ble.family import Setup
 from sensa_tray.devices.settings import DeviceSettings, FeatureSettings, PairingSettings
+from tests.rigs import ble_models_page
 from tests.rigs.needs import REPOSITORY
 
 pytestmark = pytest.mark.portable
@@ -31,49 +31,13 @@ def quoted(cell):
     return re.findall(r"`([^`]+)`", cell)
 
 
-def feature_names(family, key):
-    return [feature.name for feature in family.encoder(Setup(family.model(key), {})).features]
+def test_every_bluetooth_model_is_listed():
+    assert ble_models_page.PAGE.read_text(encoding="utf-8") == ble_models_page.page_text()
 
 
-def test_every_lovense_model_is_listed_with_its_name_and_features():
-    listed = {
-        code: (f"Lovense {name}", quoted(features))
-        for models, features in rows("bluetooth.md", "Lovense")
-        for code, name in re.findall(r"`(\w+)` ([^,]+)", models)
-    }
-    family = FAMILIES["lovense"]
-    assert listed == {key: (model.name, feature_names(family, key)) for key, model in family.models.items()}
-
-
-def test_every_satisfyer_with_more_than_one_motor_is_listed():
-    *several, (_, otherwise) = rows("bluetooth.md", "Satisfyer")
-    listed = {
-        str(number): quoted(features)
-        for numbers, features in several
-        for span in numbers.split(", ")
-        for number in range(int(span[:5]), int(span[-5:]) + 1)
-    }
-    for key in {*listed, *FAMILIES["satisfyer"].models}:
-        assert listed.get(key, quoted(otherwise)) == feature_names(FAMILIES["satisfyer"], key), key
-
-
-def test_every_other_model_is_listed_under_its_family_with_its_features():
-    listed, name = {}, None
-    for family, names, features in rows("bluetooth.md", "Other families"):
-        name = family.strip("`") or name
-        listed |= {(name, key): quoted(features) for key in quoted(names)}
-    assert listed.pop(("tcode", "TCODE-ESP32")) == ["axes"]
-    assert listed == {
-        (name, key): feature_names(family, key)
-        for name, family in FAMILIES.items()
-        for key in family.models
-        if name not in ("lovense", "satisfyer", "tcode")
-    }
-
-
-@pytest.mark.parametrize("heading", ["When the link is lost or the program is killed", "How it was tested"])
-def test_every_family_is_accounted_for(heading):
-    patterns = [pattern for row in rows("bluetooth.md", heading) for pattern in quoted(row[0])]
+def test_what_every_family_does_on_link_loss_is_listed():
+    table = rows("bluetooth.md", "When the link is lost or the program is killed")
+    patterns = [pattern for row in table for pattern in quoted(row[0])]
     for name in FAMILIES:
         assert any(re.fullmatch(pattern.replace("*", ".*"), name) for pattern in patterns), name
 

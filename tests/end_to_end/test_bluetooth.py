@@ -90,3 +90,30 @@ def test_bluetooth_being_off_is_said_and_needs_no_restart(home, bluez):
         app.wait_status(lambda status: any("switched off" in problem for problem in status["problems"]))
         bluez.power(True)
         touch_until(app, 0.5, lambda: toy.levels == {0: 50, 1: 50})
+
+
+def test_a_lovense_is_offered_its_own_stop_which_is_stored_and_read_back(home, bluez):
+    toy, machine = bluez.add(ble_toys.lovense()), bluez.add(ble_toys.aneros("OSSM"))
+
+    def devices(*words):
+        result = sensa(home, "devices", *words, env=bluez.env)
+        return result.returncode == 0, result.stdout + result.stderr
+
+    assert 'link-loss "plug" stop' in devices("pair", toy.spec, "--name", "plug")[1]
+    assert toy.connections == 0
+    worked, text = devices("link-loss", "plug", "stop")
+    assert worked and "will stop by itself" in text and toy.stored == {"AutoSwith": (1, 0)}
+    toy.stored.clear()
+    worked, text = devices("link-loss", "plug", "stop")
+    assert not worked and "Assume that it keeps running" in text
+    worked, text = devices("pair", machine.spec)
+    assert not worked and "through Intiface" in text
+
+
+def test_the_models_are_listed_with_how_each_was_tested(home):
+    listed = {model["name"]: model for model in json.loads(sensa(home, "devices", "models", "--json").stdout)}
+    assert len(listed) >= 540
+    assert (listed["Lovense Edge"]["features"], listed["Lovense Edge"]["tested"]) == (
+        ["motor1", "motor2"],
+        "server",
+    )

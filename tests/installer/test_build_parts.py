@@ -6,6 +6,7 @@ from installer import licences
 from installer.bundle import undo_relocation
 from installer.tools import BuildError
 from installer.user_path import edited
+from tests.rigs.needs import REPOSITORY
 
 pytestmark = pytest.mark.portable
 
@@ -41,6 +42,12 @@ def test_each_licence_is_shipped_and_a_library_without_one_ends_the_build(tmp_pa
     library(tmp_path, "unknown")
     with pytest.raises(BuildError, match="unknown 1"):
         licences.write(tmp_path / "all.txt", licences.of_libraries(tmp_path))
+
+
+def test_the_licence_of_the_bluetooth_models_is_shipped(tmp_path):
+    licences.write(tmp_path / "all.txt", [licences.of_models(REPOSITORY / "drivers")])
+    text = (tmp_path / "all.txt").read_text()
+    assert "Nonpolynomial Labs" in text and "Redistributions in binary form" in text
 
 
 def test_a_file_that_conda_relocated_is_shipped_as_it_was_published(tmp_path):

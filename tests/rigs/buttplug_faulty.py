@@ -108,6 +108,15 @@ class FaultyButtplug:
     def level(self, index=0, feature=0):
         return next(reversed(self.levels(index, feature)), None)
 
+    def stepped_positions(self):
+        """Where server 10 sends a Solace Pro: a step each 100 ms, from an assumed start at 0."""
+        positions = [0.0]
+        for body in self.received("LinearCmd"):
+            start, goal = positions[-1], body["Vectors"][0]["Position"]
+            count = max(1, body["Vectors"][0]["Duration"] // 100)
+            positions += [round(start + (goal - start) * (step + 1) / count, 2) for step in range(count)]
+        return positions[1:]
+
     async def _listen(self, port):
         return await serve(self._serve, "127.0.0.1", port, close_timeout=0.5)
 

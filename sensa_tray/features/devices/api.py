@@ -106,6 +106,8 @@ class DeviceStatus(Struct, kw_only=True):
     testing: bool = False
     # An Intiface server, whose devices are listed after it. It has no features.
     is_server: bool = False
+    # Whether to offer SetStopOnLinkLoss.
+    offers_stop_on_link_loss: bool = False
     # Empty until it has been connected once.
     features: list[FeatureStatus] = field(default_factory=list)
     # None: it reacts to whatever the profile reads.
@@ -125,9 +127,13 @@ class FoundDevice(Struct, frozen=True, kw_only=True):
     detail: str = ""
     # To be shown before it is paired.
     warning: str = ""
-    # False for a serial port that could be anything.
+    # False for a serial port that could be anything, or a Bluetooth name that other gadgets use too.
     likely: bool = True
     paired: bool = False
+    # How strongly it was last heard over Bluetooth. Nearer to zero is closer.
+    signal_dbm: int | None = None
+    # False for a machine that is left to Intiface, as `warning` says.
+    can_pair: bool = True
 
 
 class PairingStatus(Struct, kw_only=True):
@@ -149,6 +155,15 @@ class PairingStatus(Struct, kw_only=True):
 class Paired(Struct, frozen=True):
     name: str
     warning: str = ""
+    # Whether to offer SetStopOnLinkLoss.
+    offers_stop_on_link_loss: bool = False
+
+
+class LinkLossOption(Struct, frozen=True):
+    """What the toy itself reported, also as a sentence."""
+
+    stops: bool
+    text: str
 
 
 class ScanDevices(Command[None]):
@@ -179,6 +194,13 @@ class ConnectDevice(Command[None]):
     """Connect one device, and wait until that has worked or failed."""
 
     name: str
+
+
+class SetStopOnLinkLoss(Command[LinkLossOption]):
+    """Connects a Lovense toy, stores its own option in it, and reads that back. None only reads it."""
+
+    name: str
+    stops: bool | None = None
 
 
 class ReleaseDevices(Command[None]):

@@ -15,6 +15,7 @@ from sensa_tray.errors import BadInputError, FieldError
 from sensa_tray.features.devices import api as commands
 from sensa_tray.features.devices import feel
 from sensa_tray.features.devices.fit import unmatched_names
+from sensa_tray.features.devices.link_loss import may_have_option, set_stop_on_link_loss
 from sensa_tray.features.devices.setup import name_after_model
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Handlers
@@ -38,6 +39,7 @@ class DeviceCommands:
             commands.PairDevice: self._pair,
             commands.ConnectDevices: self._connect,
             commands.ConnectDevice: self._connect_one,
+            commands.SetStopOnLinkLoss: partial(set_stop_on_link_loss, roster),
             commands.ReleaseDevices: self._release,
             commands.RenameDevice: self._rename,
             commands.ForgetDevice: self._forget,
@@ -70,7 +72,7 @@ class DeviceCommands:
     def _pair(self, command: commands.PairDevice) -> commands.Paired:
         seen = self.scan.found if self.scan else []
         paired = pairing.pair(self._roster, command.spec, command.name, command.options, seen, self._renaming)
-        return commands.Paired(paired.name, paired.warning)
+        return commands.Paired(paired.name, paired.warning, may_have_option(self._roster.find(paired.name)))
 
     def _connect(self, _: commands.ConnectDevices) -> None:
         self._roster.demand.connect(self._roster.clock())

@@ -18,6 +18,7 @@ from sensa_tray.features.devices.api import (
     Reactions,
 )
 from sensa_tray.features.devices.fit import unmatched_names
+from sensa_tray.features.devices.link_loss import may_have_option
 from sensa_tray.messages import is_known, say
 from sensa_tray.signals.ogb.reach import Reach, reads_own_touch
 
@@ -46,6 +47,8 @@ def pairing_status(roster: Roster, profile: Profile, scan: Scan | None) -> Pairi
                     detail=found.detail,
                     warning=found.warning,
                     likely=found.likely,
+                    signal_dbm=found.signal_dbm,
+                    can_pair=found.can_pair,
                     paired=member is not None and _is_paired(roster, member),
                 )
             )
@@ -77,6 +80,7 @@ def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceSt
         reaction_count=member.reaction_count,
         testing=member.testing.locked(),
         is_server=entry.spec.is_server,
+        offers_stop_on_link_loss=may_have_option(member),
         features=[_feature_status(member, f, outputs.get(f.name), profile) for f in member.features],
         reacts_to=_reactions(entry.settings.reacts_to, profile, entry.name),
     )
