@@ -33,6 +33,9 @@ class GuardedWorld(World):
 
     def __exit__(self, *details):
         try:
+            if details[0] is not None:
+                time.sleep(10)
+                print(f"At load {os.getloadavg()[0]:.1f}, the log ends:\n{self.log()}", flush=True)
             return super().__exit__(*details)
         finally:
             for board in self.network.values():
@@ -60,7 +63,7 @@ class GuardedWorld(World):
         return steps[last_on + 1][0] if last_on + 1 < len(steps) else None
 
     def log(self):
-        return (self.home / "logs" / "sensa.log").read_text()[-1000:]
+        return (self.home / "logs" / "sensa.log").read_text()[-2500:]
 
     def check_limits(self):
         super().check_limits()

@@ -13,7 +13,7 @@ import time
 
 from sensa_tray.config.home import Home
 from sensa_tray.config.saved_stop import SavedStop
-from sensa_tray.features.guardian.freeze import LOOK_S, FreezeJudge
+from sensa_tray.features.guardian.freeze import ENGINE, LOOK_S, FreezeJudge
 from sensa_tray.features.guardian.lean import leave_out_openssl
 from sensa_tray.features.guardian.ledger import (
     GUARDIAN_NUMBER,
@@ -43,6 +43,7 @@ class Guardian:
         self._home = Home()
         self._ledger = Ledger(lifeline.memory)
         self._rescue = Rescue(self._home.run)
+        self._frozen: list[str] = []
 
     def run(self) -> None:
         is_frozen = self._watch()
@@ -63,7 +64,8 @@ class Guardian:
         judge, prepared, looked_s = FreezeJudge(), b"", time.perf_counter()
         while not self._lifeline.is_cut(LOOK_S if prepared else 0):
             now_s = time.perf_counter()
-            if judge.is_frozen(self._ledger.read(), now_s - looked_s):
+            if frozen := judge.frozen(self._ledger.read(), now_s - looked_s):
+                self._frozen = ["engine" if slot == ENGINE else f"device {slot + 1}" for slot in frozen]
                 return True
             looked_s = now_s
             if (sides := self._ledger.sides()) != prepared:
@@ -88,6 +90,8 @@ class Guardian:
         self._lifeline.close_ports()
         # Without the saved stop, it would start unlatched.
         restarted = may_restart and is_saved and self._lifeline.is_cut(0) and self._start_program()
+        if self._frozen:
+            self._log(f"No pulse from: {', '.join(self._frozen)}.")
         self._log(f"{reason}. Not reached: {', '.join(missed) or 'none'}. Started again: {restarted}.")
         if alarm is not None:
             try:

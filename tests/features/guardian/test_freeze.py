@@ -8,7 +8,7 @@ pytestmark = pytest.mark.portable
 
 def alarm_s(reading_at, gaps_s=(LOOK_S,) * 100):
     judge = FreezeJudge()
-    looks = (look for look, gap_s in enumerate(gaps_s) if judge.is_frozen(reading_at(look + 1), gap_s))
+    looks = (look for look, gap_s in enumerate(gaps_s) if judge.frozen(reading_at(look + 1), gap_s))
     return next((look * LOOK_S for look in looks), None)
 
 
@@ -18,8 +18,9 @@ def alarm_s(reading_at, gaps_s=(LOOK_S,) * 100):
         pytest.param(lambda n: Reading(n, {0: (n, 2)}, False), None, id="alive"),
         pytest.param(lambda n: Reading(1, {}, False), None, id="frozen while idle"),
         pytest.param(lambda n: Reading(1, {0: (n, 5)}, False), 2, id="engine"),
-        pytest.param(lambda n: Reading(n, {0: (n, 2), 1: (1, 2)}, False), 2, id="one device"),
-        pytest.param(lambda n: Reading(n, {0: (1, 5)}, False), 5, id="a slow link"),
+        pytest.param(lambda n: Reading(2 * n, {0: (n, 2), 1: (1, 2)}, False), 2, id="one device"),
+        pytest.param(lambda n: Reading(n, {0: (1, 2)}, False), 6.75, id="one device, overloaded"),
+        pytest.param(lambda n: Reading(2 * n, {0: (1, 5)}, False), 5, id="a slow link"),
         pytest.param(lambda n: Reading(n, {0: (EXCUSED, 2)}, False), None, id="out of reach"),
         pytest.param(lambda n: Reading(1, {0: (EXCUSED, 2)}, False), 2, id="frozen while out of reach"),
         pytest.param(lambda n: Reading(1, {0: (1, 2)}, True), 15, id="quitting"),
