@@ -47,7 +47,8 @@ def intensity(percent: str) -> None:
 def resume() -> None:
     """Let output go on after a stop or a pause."""
     support.send(commands.Resume())
-    support.echo("Resumed.")
+    pauses = support.status()["paused"]
+    support.echo(f"Output is still paused, because {pauses[0]}." if pauses else "Resumed.")
 
 
 @click.command()

@@ -21,6 +21,7 @@ _COMMANDS = {
     "quit": "control",
     "profile": "profile",
     "devices": "devices",
+    "game": "game",
     "settings": "settings",
     "calibrate": "calibrate",
     "centre": "centre",

@@ -10,7 +10,7 @@ from sensa_tray.motion.channels import LEVEL_CHANNELS, Route, is_narrowed, route
 from sensa_tray.motion.permit import Permit
 from sensa_tray.motion.plan import Plan, Wiring
 from sensa_tray.signals.builder import Shared
-from sensa_tray.signals.events import Alive, AvatarChange, Event, Listed, Lost, Received, Traffic
+from sensa_tray.signals.events import Alive, AvatarChange, Event, Listed, Lost, Received, Traffic, Unconfirmed
 from sensa_tray.signals.graph import Graph
 from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.signals.store import Source, Store
@@ -90,9 +90,12 @@ class Engine:
                 self.permit.last_input_s = now_s
             case Alive(source):
                 self.store.touch(source, now_s)
-            case Listed(source, values, avatar_id):
+            case Unconfirmed(source, names) if source in self.store.sources:
+                self.store.forget_listed(self.store.sources[source], names)
+            case Listed(source, values, avatar_id, valueless):
                 self.store.fill(source, values, now_s)
                 listed = self.store.sources[source]
+                self.store.note_names(listed, valueless, now_s)
                 if avatar_id and not listed.avatar_id:
                     listed.avatar_id = avatar_id
                     if self._avatar_id not in ("", avatar_id):
@@ -121,6 +124,7 @@ class Engine:
                 self.graph.reset()
             case told.Release() if permit.halted:
                 permit.halted = False
+                self.store.doubt_switches(now_s)
                 self.graph.reset()
             case told.Pause(reason, True):
                 permit.pauses[reason] = None

@@ -39,6 +39,15 @@ class Listed(Event, tag="listed"):
     source: str
     values: dict[str, Value]
     avatar_id: str = ""
+    # Names that exist, though their values cannot be trusted.
+    valueless: tuple[str, ...] = ()
+
+
+class Unconfirmed(Event, tag="unconfirmed"):
+    """These were listed too long ago. Those that have not been heard since are forgotten."""
+
+    source: str
+    names: tuple[str, ...]
 
 
 class AvatarChange(Event, tag="avatar"):

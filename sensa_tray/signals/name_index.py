@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sensa_tray.signals.patterns import canonical
+from sensa_tray.signals.patterns import canonical, fits, is_partial
 
 _MAX_REMEMBERED_STEPS = 20_000
 
@@ -14,6 +14,7 @@ class _Branch:
     def __init__(self, repeats: bool = False) -> None:
         self.repeats = repeats
         self.children: dict[str, _Branch] = {}
+        self.partials: list[str] = []
         self.ending: list[int] = []
 
 
@@ -22,7 +23,9 @@ class _State(NamedTuple):
 
     branches: frozenset[_Branch]
     matched: tuple[int, ...]
-    following: dict[str, "_State"]
+    # The segments with a * beside other text that can come next.
+    partials: tuple[str, ...]
+    following: dict[str | tuple[str, ...], "_State"]
 
 
 class NameIndex:
@@ -41,7 +44,10 @@ class NameIndex:
         state = self._start
         for segment in canonical(name).split("/"):
             # Words that no pattern holds all lead the same way.
-            word = segment if segment in self._words else "*"
+            word: str | tuple[str, ...] = segment if segment in self._words else "*"
+            if state.partials:
+                fitting = (partial for partial in state.partials if fits(partial, segment))
+                word = (segment if segment in self._words else "*", *fitting)
             state = state.following.get(word) or self._step(state, word)
             if not state.branches:
                 break
@@ -52,6 +58,8 @@ class NameIndex:
         for segment in segments:
             if segment not in branch.children:
                 branch.children[segment] = _Branch(repeats=segment == "**")
+                if is_partial(segment):
+                    branch.partials.append(segment)
             branch = branch.children[segment]
         self._words.update(segments)
         branch.ending.append(number)
@@ -61,9 +69,9 @@ class NameIndex:
         self._states: dict[frozenset[_Branch], _State] = {}
         self._start = self._state_of([self._root])
 
-    def _step(self, state: _State, word: str) -> _State:
+    def _step(self, state: _State, word: str | tuple[str, ...]) -> _State:
         reached = [branch for branch in state.branches if branch.repeats]
-        for key in {word, "*"}:
+        for key in {word, "*"} if isinstance(word, str) else {*word, "*"}:
             reached += [branch.children[key] for branch in state.branches if key in branch.children]
         self._steps += 1
         state.following[word] = self._state_of(reached)
@@ -75,5 +83,6 @@ class NameIndex:
         branches = frozenset(reached)
         if branches not in self._states:
             matched = sorted({number for branch in branches for number in branch.ending})
-            self._states[branches] = _State(branches, tuple(matched), {})
+            partials = {key for branch in branches for key in branch.partials}
+            self._states[branches] = _State(branches, tuple(matched), tuple(partials), {})
         return self._states[branches]

@@ -8,7 +8,7 @@ Rules that this file keeps:
 
 import math
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Protocol
 
 from sensa_tray.signals.events import Value
@@ -128,6 +128,29 @@ class Store:
                 entry.value, entry.changed_s, entry.received_s = value, now_s, now_s
             if entry and entry.watched:
                 self._observer.heard(entry, True, now_s)
+
+    def note_names(self, source: Source, names: Iterable[str], now_s: float) -> None:
+        """They exist from now on, but are no reading until they are heard."""
+        for name in names:
+            if name not in source.entries and (entry := self._admit(source, name, 0.0, now_s)):
+                self._make_stale(entry, now_s)
+
+    def forget_listed(self, source: Source, names: Iterable[str]) -> None:
+        for name in names:
+            if (entry := source.entries.get(name)) and not entry.order:
+                self._drop(entry)
+
+    def doubt_switches(self, now_s: float) -> None:
+        """A Bool that is stuck on looks like one that is held, and means full power."""
+        for entry in self.entries():
+            # Trackers and peers have clocks of their own to show that they are live.
+            if entry.value is True and not entry.name.startswith(("Sensa/", "Posy/")):
+                self._make_stale(entry, now_s)
+
+    def _make_stale(self, entry: Entry, now_s: float) -> None:
+        entry.stale = True
+        if entry.watched:
+            self._observer.heard(entry, True, now_s)
 
     def clear(self, source: Source) -> None:
         for entry in list(source.entries.values()):

@@ -114,7 +114,10 @@ def test_another_machines_game_is_ignored_until_it_is_allowed(home):
             holds_for(lambda: vibration(app) is None and not headset.asked, 1.5)
             assert "allowed_addresses" in app.cli("doctor").stdout
             headset.targets.clear()
-            app.send("change_settings", changes=[[["vrchat", "allowed_addresses"], [OTHER_HOST]]])
+            app.wait_status(lambda status: status["game"]["announced_address"] == OTHER_HOST)
+            (offer,) = [check["fix"] for check in app.send("diagnose") if check["link"] == "game"]
+            assert offer["command"]["address"] == OTHER_HOST
+            assert OTHER_HOST in app.cli("game", "admit").stdout
             touch(app, headset, 0.25)
             app.wait_status(lambda status: status["game"]["url"] == headset.url)
             wait_for(lambda: ("OGB/Enabled", True) in headset.written(), "the switch")
@@ -144,3 +147,17 @@ def test_with_discovery_off_the_fixed_port_is_used_and_nothing_is_announced(home
             ours = listening(app, "--udp")
             assert "127.0.0.1:9001" in ours and not any(address.endswith(":5353") for address in ours)
             assert not game.programs and not game.asked
+
+
+@in_namespace
+def test_a_second_client_is_noticed_in_silence_and_does_not_inherit_the_first_ones_place(home):
+    with VRChat({TOUCH: 0.0}) as game, VRChat({TOUCH: 0.0}) as other, discovering(home) as app:
+        game.use_mdns(THIS_HOST)
+        app.wait_status(lambda status: status["game"]["url"] == game.url)
+        other.use_mdns(THIS_HOST)
+        app.wait_status(lambda status: status["game"]["other_client"])
+        game.crash()
+        holds_for(lambda: app.status()["game"]["url"] != other.url, 2)
+        app.send("use_other_client")
+        app.wait_status(lambda status: status["game"]["url"] == other.url)
+        touch(app, other, 0.5)

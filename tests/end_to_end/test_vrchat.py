@@ -58,7 +58,9 @@ def test_the_tree_gives_a_start_in_mid_game_even_when_it_is_cut_short(home):
     plug = "OGB/Plug/Main"
     values = {f"{plug}/LengthMult1": 0.01, f"{plug}/LengthMult2": 25.0, f"{plug}/DepthOthers": 0.0}
     values |= {f"{plug}/DepthOthers_PointSeparation": 0.0, TOUCH: 0.25, "表情/" + "笑" * 200: 0.0}
-    with VRChat(values) as game, attached(home, game) as app:
+    game = VRChat(values)
+    game.spell_in_tree = str
+    with game, attached(home, game) as app:
         wait_vibration(app, 0.25)
         assert "/avatar/parameters/OGB" in game.asked
         # The separation that the tree lists as 0 would be full depth.

@@ -18,6 +18,11 @@ _GROUP = "224.0.0.251", 5353
 _TAGS = {float: "f", int: "i", bool: "T"}
 
 
+def spelt(name):
+    """As the game spells a name in an address."""
+    return "".join(letter if letter.isascii() else json.dumps(letter)[1:-1] for letter in name)
+
+
 def tree_of(values, avatar_id=""):
     root = {"FULL_PATH": "/", "ACCESS": 0}
     leaves = {"/avatar/change": avatar_id} | {f"/avatar/parameters/{n}": v for n, v in values.items()}
@@ -39,6 +44,8 @@ class VRChat:
         self.avatar_id = avatar_id
         self.targets = []
         self.asked = []
+        # How the real tree spells names is not known. Unescaped ones cut its replies short.
+        self.spell_in_tree = spelt
         # Clear it to hold back replies about the tree, which then tell of the time they were asked for.
         self.tree_gate = threading.Event()
         self.tree_gate.set()
@@ -77,11 +84,15 @@ class VRChat:
         if not name.startswith("/"):
             self.values[name] = value
         for sender, target in zip(self._senders, list(self.targets), strict=False):
-            sender.sendto(datagram(name, value), target)
+            sender.sendto(datagram(spelt(name), value), target)
 
     def set(self, values):
         for name, value in values.items():
             self.send(name, value)
+
+    def lose(self, name, value):
+        """It changes, but the datagram never arrives."""
+        self.values[name] = value
 
     def load(self, avatar_id, values=None, sent_early=None):
         self.avatar_id, self.values = avatar_id, {"VelocityX": 0.0, **(values or {})}
@@ -169,7 +180,9 @@ def _handler(game):
             if self.path == "/?HOST_INFO":
                 node = {"NAME": game.name, "OSC_IP": "127.0.0.1", "OSC_PORT": game.port}
             else:
-                node = tree_of(dict(game.values), game.avatar_id)
+                node = tree_of(
+                    {game.spell_in_tree(n): v for n, v in dict(game.values).items()}, game.avatar_id
+                )
                 for segment in filter(None, self.path.split("/")):
                     node = node and node.get("CONTENTS", {}).get(segment)
             game.asked.append(self.path)
@@ -193,7 +206,8 @@ def write_avatar_file(data_folder, avatar_id, name, parameters):
     path = data_folder / "OSC" / "usr_1" / "Avatars" / f"{avatar_id}.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     listed = [
-        {"name": n, "output": {"address": f"/avatar/parameters/{n}", "type": "Float"}} for n in parameters
+        {"name": n, "output": {"address": f"/avatar/parameters/{spelt(n)}", "type": "Float"}}
+        for n in parameters
     ]
     path.write_text(json.dumps({"id": avatar_id, "name": name, "parameters": listed}), encoding="utf-8-sig")
     return path

@@ -8,6 +8,7 @@ from sensa_tray.features.parameters.api import Suggestion
 from sensa_tray.messages import say
 from sensa_tray.signals.ogb import names
 from sensa_tray.signals.ogb.rules import rules_for
+from sensa_tray.signals.patterns import lasting
 
 _TRACKER = re.compile(r"(Sensa/(?:SPS|Contact|Shader)/([^/]+))/.*?([XYZ]?)")
 _POSY = re.compile(r"Posy/([^/]+/([^/]+))(?:/([^/]+))?")
@@ -29,15 +30,17 @@ def suggest(parameter: str) -> Suggestion:
         return Suggestion(_name(match[2], metric), {"kind": "track", "path": match[1], "metric": metric}, {})
     if match := _RAYCAST.fullmatch(parameter):
         # Nearer is more.
-        signal = {"kind": "raycast", "path": match[1], "metric": "ratio"}
+        signal = {"kind": "raycast", "path": lasting(match[1]), "metric": "ratio"}
         return Suggestion(_name(match[1].rpartition("/")[2], "ray"), signal, {"input": [1, 0]})
     if match := _REPORT.fullmatch(parameter):
         metric = _REPORT_METRICS.get(match[2], "proximity")
-        signal = {"kind": "contact", "path": match[1], "metric": metric}
+        signal = {"kind": "contact", "path": lasting(match[1]), "metric": metric}
         return Suggestion(
             _name(match[1], metric), signal, {"input": [1, 0]} if metric == "separation" else {}
         )
-    return Suggestion(_name(parameter.rpartition("/")[2]), {"kind": "parameter", "path": parameter}, {})
+    return Suggestion(
+        _name(parameter.rpartition("/")[2]), {"kind": "parameter", "path": lasting(parameter)}, {}
+    )
 
 
 def _contact(part: names.PartName, leaf: str) -> Suggestion:

@@ -25,6 +25,10 @@ class AvatarStatus(Struct, frozen=True, kw_only=True):
     sps_version: int = 0
     # What the profile names and the avatar lacks.
     missing: tuple[str, ...] = ()
+    # A parameter that is much like the first of those.
+    near_match: str = ""
+    # It has the avatar menu's usual parameters, and the settings leave some of them off.
+    menu_unused: bool = False
     # What the profile reads and the avatar has, but the game's config file leaves out.
     unconfigured: tuple[str, ...] = ()
 
@@ -47,6 +51,14 @@ class GameStatus(Struct, kw_only=True):
     game_port: int = 0
     # The latest other machine whose messages were dropped.
     refused_address: str = ""
+    # Another machine that announces the game, while none is running here.
+    announced_address: str = ""
+    # A second client is running, and is ignored.
+    other_client: bool = False
+    # The game's list of parameters ends early.
+    tree_is_cut: bool = False
+    # Output is paused for AFK, and the game does not confirm that the user is still away.
+    afk_in_doubt: bool = False
     # The game's own settings for avatar interaction, where they can be read.
     everyone_may_touch: bool | None = None
     self_touch: bool | None = None
@@ -85,6 +97,18 @@ class LiftAfkPause(Start[None]):
     @property
     def starts_output(self) -> bool:
         return self.lifted
+class UseOtherClient(Start[None]):
+    """The client that is being ignored is the user's own. It lasts until either ends."""
+
+
+class AdmitHeadset(Start[str]):
+    """Accepts OSC from another machine, and returns its address. By default, the one in the status."""
+
+    address: str = ""
+
+
+class EndAfkPause(Start[None]):
+    """The user is back, though the game has not said so."""
 
 
 class ListAvatarParameters(Command[list[AvatarParameter]]):

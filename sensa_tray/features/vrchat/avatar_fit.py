@@ -1,5 +1,6 @@
 """How well an avatar and a profile fit."""
 
+import difflib
 import re
 from collections.abc import Collection, Mapping
 
@@ -9,7 +10,7 @@ from sensa_tray.signals.events import Value
 from sensa_tray.signals.name_index import NameIndex
 from sensa_tray.signals.ogb import names as ogb_names
 from sensa_tray.signals.ogb.signal import OgbSpec
-from sensa_tray.signals.patterns import canonical
+from sensa_tray.signals.patterns import canonical, lasting
 
 HAPTICS_DISABLED = "OGB/HapticsDisabled"
 _VERSION_MARKER = re.compile(r"OGB/Version/(\d{1,6})")
@@ -67,7 +68,17 @@ def assess_avatar(
         sps_version=max((int(found[1]) for n in names if (found := _VERSION_MARKER.fullmatch(n))), default=0),
         missing=tuple(lacking[:MAX_AVATAR_NAMES]) if listed else (),
         unconfigured=tuple(sorted(unconfigured)[:MAX_AVATAR_NAMES]),
+        near_match=_near_match(wanted[lacking[0]], names) if listed and lacking else "",
     )
+
+
+def _near_match(paths: Collection[str], names: Collection[str]) -> str:
+    def loose(name: str) -> str:
+        return lasting(canonical(name)).lower().replace("vf*_", "")
+
+    by_loose = {loose(name): name for name in sorted(names)}
+    found = (near for path in paths for near in difflib.get_close_matches(loose(path), by_loose, 1, 0.8))
+    return by_loose.get(next(found, ""), "")
 
 
 def _wanted(loaded: LoadedProfile) -> dict[str, tuple[str, ...]]:

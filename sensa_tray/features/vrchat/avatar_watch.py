@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sensa_tray.features.vrchat.api import AvatarParameter, AvatarStatus
 from sensa_tray.features.vrchat.avatar_fit import HAPTICS_DISABLED, assess_avatar
 from sensa_tray.features.vrchat.avatar_profiles import AvatarFollower
-from sensa_tray.features.vrchat.settings import GAME
+from sensa_tray.features.vrchat.settings import AVATAR_MENU, GAME
 from sensa_tray.inputs.vrchat import installation
 from sensa_tray.inputs.vrchat.installation import AvatarFile
 from sensa_tray.inputs.vrchat.presence import Presence
@@ -33,6 +33,7 @@ class AvatarWatch:
         self._file_reads_s: list[float] = []
         self._changed_s = self._assessed_s = -math.inf
         self._assessed: object = None
+        self._has_offered_menu = False
 
     def tick(self, senders: Collection[str], now_s: float) -> None:
         """`senders` are the sources whose values tell of this avatar."""
@@ -80,7 +81,8 @@ class AvatarWatch:
         sources = [s for s in self._context.view.sources().values() if s.name in senders]
         sizes = [(source.name, len(source.entries)) for source in sources]
         # It walks every name, so it is done only when something that it rests on has changed.
-        state = self._id, tree and (tree.types, tree.whole), file, loaded.text, sizes, settled
+        menu = AVATAR_MENU.of(self._context.settings.current)
+        state = menu, self._id, tree and (tree.types, tree.whole), file, loaded.text, sizes, settled
         if state == self._assessed:
             return
         self._assessed = state
@@ -95,4 +97,9 @@ class AvatarWatch:
             heard=heard,
             values=values,
         )
-        self.status = replace(status, id=self._id, name=file.name if file else "")
+        known = {*heard, *values, *(file.types if file and not tree else ())}
+        unused = not known.isdisjoint(menu.left_off(menu.parameters()).values())
+        if unused and not self._has_offered_menu:
+            self._has_offered_menu = True
+            self._context.notify("info", say("vrchat.menu_unused"))
+        self.status = replace(status, id=self._id, name=file.name if file else "", menu_unused=unused)

@@ -3,9 +3,11 @@
 from functools import partial
 from typing import Literal
 
-from sensa_tray.control.checks import Check, Stage
-from sensa_tray.features.vrchat.api import AvatarStatus, GameStatus
+from sensa_tray.control.checks import Check, Fix, Stage
+from sensa_tray.control.commands import ChangeSettings
+from sensa_tray.features.vrchat.api import AdmitHeadset, AvatarStatus, EndAfkPause, GameStatus, UseOtherClient
 from sensa_tray.messages import say
+from sensa_tray.signals.patterns import lasting
 
 NEWEST_SPS_VERSION = 11
 _MOST_NAMES_SHOWN = 4
@@ -17,13 +19,34 @@ _check = partial(Check, Stage.GAME)
 
 def checks(game: GameStatus) -> list[Check]:
     return [
+        *_other_client(game),
         _running(game),
         _osc(game),
         _port(game),
         _traffic(game),
         *_avatar(game.avatar),
+        *([_check("tree", "unknown", say("vrchat.tree_is_cut"))] if game.tree_is_cut else []),
         *_interaction(game),
+        *_away(game),
     ]
+
+
+def _other_client(game: GameStatus) -> list[Check]:
+    if not game.other_client:
+        return []
+    fix = Fix.sending(say("vrchat.use_other_client"), UseOtherClient())
+    return [_check("client", "broken", say("vrchat.other_client"), fix=fix)]
+
+
+def _away(game: GameStatus) -> list[Check]:
+    if not game.afk_in_doubt:
+        return []
+    fix = Fix.sending(say("vrchat.i_am_back"), EndAfkPause())
+    return [Check(Stage.PERMISSION, "afk", "waiting", say("vrchat.afk_in_doubt"), fix=fix)]
+
+
+def _admit(address: str) -> Fix:
+    return Fix.sending(say("vrchat.admit", address=address), AdmitHeadset(address=address))
 
 
 def _running(game: GameStatus) -> Check:
@@ -34,6 +57,9 @@ def _running(game: GameStatus) -> Check:
         return _check(
             "game", "ok", say("vrchat.answering", url=game.url) if game.url else say("vrchat.running")
         )
+    if address := game.announced_address:
+        # No problem, since it may be a housemate's.
+        return _check("game", "waiting", say("vrchat.announced", address=address), fix=_admit(address))
     if game.running is None:
         return _check("game", "waiting", say("vrchat.unheard", hint=_ENABLE_OSC))
     return _check("game", "waiting", say("vrchat.not_running"))
@@ -72,6 +98,7 @@ def _traffic(game: GameStatus) -> Check:
             "traffic",
             "broken" if game.traffic == "overdue" else "waiting",
             say("vrchat.refused", address=game.refused_address),
+            fix=_admit(game.refused_address),
         )
     if game.traffic == "overdue" and game.ports and not game.busy_port and game.osc not in ("off", "failed"):
         return _check(
@@ -96,7 +123,10 @@ def _avatar(avatar: AvatarStatus) -> list[Check]:
     if avatar.parts_needed and avatar.sps_version > NEWEST_SPS_VERSION:
         text = say("vrchat.newer_sps", found=avatar.sps_version, known=NEWEST_SPS_VERSION)
         found.append(_check("sps version", "broken", text))
-    if avatar.missing:
+    if near := avatar.near_match:
+        text = say("vrchat.near_match", names=_some(avatar.missing), near=near[:80], path=lasting(near)[:80])
+        found.append(_check("parameters", "broken", text))
+    elif avatar.missing:
         text = say("vrchat.parameters_missing", names=_some(avatar.missing), fix=_RESET_CONFIG)
         found.append(_check("parameters", "broken", text))
     elif avatar.listed:
@@ -104,6 +134,9 @@ def _avatar(avatar: AvatarStatus) -> list[Check]:
     if avatar.unconfigured:
         text = say("vrchat.unconfigured", names=_some(avatar.unconfigured), fix=_RESET_CONFIG)
         found.append(_check("avatar config", "broken", text))
+    if avatar.menu_unused:
+        fix = Fix.sending(say("vrchat.use_menu"), ChangeSettings([(["avatar_menu", "enabled"], True)]))
+        found.append(_check("avatar menu", "ok", say("vrchat.menu_unused"), fix=fix))
     return found
 
 

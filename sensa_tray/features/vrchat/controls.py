@@ -13,6 +13,7 @@ from sensa_tray.features.vrchat.settings import AVATAR_MENU, GAME
 from sensa_tray.inputs.vrchat.controls import AFK_PAUSE, Controls, Wishes
 from sensa_tray.inputs.vrchat.feedback import REPEAT_S, Feedback, fitted
 from sensa_tray.inputs.vrchat.menu import Choice
+from sensa_tray.messages import say
 from sensa_tray.motion.channels import LEVEL_CHANNELS
 from sensa_tray.motion.events import Pause, SetIntensity
 from sensa_tray.runtime.service import Context
@@ -20,13 +21,15 @@ from sensa_tray.signals.events import Event, Value
 from sensa_tray.signals.patterns import canonical
 
 _WRITTEN = ("stopped", "level", "battery")
+# How often the tree is asked whether the user is still away.
+_AFK_READ_S = 2.0
 
 
 class GameControls:
     """Methods that take `events` run on the engine's thread."""
 
     def __init__(self, context: Context, link: GameLink) -> None:
-        self.rules = Controls(context.latch.set)
+        self.rules = Controls(context.latch.set, lambda text: context.notify("info", text))
         # The canonical names that we write. Their echoes must never feed a mapping.
         self.written: frozenset[str] = frozenset()
         self.pauses: set[str] = set()
@@ -64,7 +67,9 @@ class GameControls:
             # Later than the store: a pause must not end while the source still has fresh values.
             then_s = now_s - 1.0
             answers = source == presence.source and presence.is_answering(then_s)
-            return answers or any(s.source == source and senders.is_alive(s, then_s) for s in senders.all())
+            return answers or any(
+                s.source == source and not s.is_rival and senders.is_alive(s, then_s) for s in senders.all()
+            )
 
         pauses = self.rules.pauses(is_alive)
         if now_s < self.afk_lifted_until_s:
@@ -75,6 +80,8 @@ class GameControls:
     def review(self, events: list[Event], now_s: float) -> None:
         self._release_stop()
         self.update_pauses(events, now_s)
+        if AFK_PAUSE in self.pauses:
+            self._link.presence.read_soon(now_s, _AFK_READ_S)
         for choice in self.rules.menu.confirmed(now_s):
             self._obey(choice, events)
         permit, loading = self._context.view.permit, self.rules.menu.is_loading(now_s)
@@ -91,6 +98,12 @@ class GameControls:
         self.update_pauses(events, now_s)
         self._owes_release = True
         self._release_stop()
+        if AFK_PAUSE in self.pauses:
+            self._context.notify("info", say("vrchat.still_afk"))
+
+    def came_back(self, events: list[Event], now_s: float) -> None:
+        self.rules.came_back()
+        self.update_pauses(events, now_s)
 
     def write_again(self) -> None:
         self._feedback.hurry()

@@ -21,7 +21,7 @@ from sensa_tray.inputs.vrchat.tree import Tree
 from sensa_tray.inputs.vrchat.writer import GameWriter
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context
-from sensa_tray.signals.events import Event, Value
+from sensa_tray.signals.events import Event, Unconfirmed, Value
 
 if TYPE_CHECKING:
     from sensa_tray.inputs.vrchat.query import Answer, Querier
@@ -32,6 +32,9 @@ _REMEMBERED_S = 60.0
 _ANSWERING_GRACE_S, _STARTING_GRACE_S = 30.0, 120.0
 _POLLS_PER_TIMEOUT, _QUIET_POLLS_PER_TIMEOUT = 4, 2
 _LONGEST_POLL_S = 1.0
+# How long a second client counts as being there after its last datagram.
+_RIVAL_REMEMBERED_S = 10.0
+_RIVAL_READ_S = 2.0
 
 OnTree = Callable[[Tree, float, list[Event], float], None]
 
@@ -69,6 +72,7 @@ class GameLink:
     def tick(self, now_s: float) -> None:
         self.senders.timeout_s = timeout_s = self._context.settings.current.source_timeout_s
         answering = self.presence.is_answering(now_s)
+        self.senders.expects_rival = not answering and bool(self._querier and self._querier.others)
         running = answering or (self.ports.discovers and bool(self._local_game.running))
         self._running_since_s = min(self._running_since_s, now_s) if running else math.inf
         advertiser, reached = self.ports.advertiser, self._has_reached(self.ports.main, now_s)
@@ -104,8 +108,36 @@ class GameLink:
 
     def review(self, events: list[Event], now_s: float) -> None:
         """On the engine's thread."""
+        presence = self.presence
         self.senders.review(now_s, events)
+        presence.check_silence(now_s, events)
+        source = self._context.view.sources().get(presence.source)
+
+        def is_relied_on(name: str) -> bool:
+            entry = source.entries.get(name) if source else None
+            return entry is not None and entry.watched and not entry.order and not entry.stale
+
+        in_doubt, overdue = presence.listed.review(is_relied_on, now_s)
+        if overdue:
+            events.append(Unconfirmed(presence.source, overdue))
+        if in_doubt:
+            presence.read_soon(now_s)
+        elif self.senders.rivals(now_s - _RIVAL_REMEMBERED_S):
+            presence.read_soon(now_s, _RIVAL_READ_S)
         self.read_tree_if_due(now_s)
+
+    def has_other_client(self, now_s: float) -> bool:
+        rivals = self.senders.rivals(now_s - _RIVAL_REMEMBERED_S)
+        return any(rival.ran_beside for rival in rivals) or bool(self._querier and self._querier.others)
+
+    def change_client(self, events: list[Event], now_s: float) -> None:
+        """On the engine's thread."""
+        rivals = self.senders.rivals(-math.inf)
+        lately = self.senders.rivals(now_s - _RIVAL_REMEMBERED_S)
+        if self._querier:
+            self._querier.change_client()
+        self._answer = None
+        self.presence.change_client(next(iter(lately or rivals[::-1]), None), now_s, events)
 
     def read_tree_if_due(self, now_s: float) -> None:
         if self._querier and self.presence.tree_is_due(now_s):
@@ -143,6 +175,7 @@ class GameLink:
         overdue = now_s > self._running_since_s + (_ANSWERING_GRACE_S if answering else _STARTING_GRACE_S)
         process = self._process_runs()
         failed, off = process and self._local_game.log.osc_failed, preferences.osc is False
+        tree = self.presence.tree
         is_wrong = self._querier and self._given in self._querier.strangers
         return GameStatus(
             running=True if present else False if process is None and self._given else process,
@@ -159,6 +192,9 @@ class GameLink:
             refused_address=""
             if self.receiver.refused_host in self._allowed()
             else self.receiver.refused_host,
+            announced_address=ports.advertiser.game_elsewhere() if ports.advertiser and not present else "",
+            other_client=self.has_other_client(now_s),
+            tree_is_cut=answering and bool(tree and tree.is_cut),
             everyone_may_touch=preferences.everyone_may_touch,
             self_touch=preferences.self_touch,
         )
@@ -196,20 +232,18 @@ class GameLink:
     def _start_asking(self) -> None:
         from sensa_tray.inputs.vrchat.query import Querier
 
-        self._querier = Querier(self._candidates, self._post_answer, self._post_tree)
+        self._querier = Querier(self._candidates, self._post_answer, self._post_tree, self._post_closed)
         self._querier.awaited = self._given
         self._querier.start()
 
     def _candidates(self) -> list[Address]:
-        if self._given:
-            return [self._given]
-        advertiser = self.ports.advertiser
+        given, advertiser = [self._given] if self._given else [], self.ports.advertiser
         if not self.ports.discovers:
-            return []
+            return given
         from_log = self._local_game.look(
             GAME.of(self._context.settings.current).data_folder, time.perf_counter()
         )
-        return [*(advertiser.games() if advertiser else ()), *from_log]
+        return [*given, *(advertiser.games() if advertiser else ()), *from_log]
 
     def _hurry(self) -> None:
         if self._querier:
@@ -220,12 +254,16 @@ class GameLink:
 
         def take(events: list[Event], now_s: float) -> None:
             # One that waited for a stalled engine proves nothing now.
-            if now_s - answered_s < self.senders.timeout_s / 2:
+            is_passed_over = self._querier and answer.launch in self._querier.passed_over
+            if now_s - answered_s < self.senders.timeout_s / 2 and not is_passed_over:
                 self._answer = answer
-                self.presence.answered(f"{answer.info.name} {answer.address[1]}", now_s, events)
+                self.presence.answered(answer.launch, now_s, events)
                 self.read_tree_if_due(now_s)
 
         self.on_engine_thread(take)
+
+    def _post_closed(self) -> None:
+        self.on_engine_thread(lambda events, now_s: self.presence.closed(events))
 
     def _post_tree(self, tree: Tree, asked_s: float) -> None:
         self.on_engine_thread(lambda events, now_s: self._on_tree(tree, asked_s, events, now_s))

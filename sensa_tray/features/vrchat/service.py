@@ -5,6 +5,7 @@ import time
 from sensa_tray.config.home import Home
 from sensa_tray.config.settings_schema import Settings
 from sensa_tray.control.checks import Check, fault
+from sensa_tray.control.commands import ChangeSettings
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.vrchat import api as game
@@ -15,6 +16,7 @@ from sensa_tray.features.vrchat.controls import GameControls
 from sensa_tray.features.vrchat.link import GameLink
 from sensa_tray.features.vrchat.outside import status_from_outside
 from sensa_tray.features.vrchat.settings import AVATAR_MENU, GAME
+from sensa_tray.inputs.vrchat.controls import AFK_PAUSE
 from sensa_tray.inputs.vrchat.senders import Sender
 from sensa_tray.inputs.vrchat.switches import SWITCHES, SwitchTimer
 from sensa_tray.inputs.vrchat.tree import Tree
@@ -44,6 +46,9 @@ class GameService(Service):
         return {
             game.WriteParameter: self._write_parameter,
             game.LiftAfkPause: self._lift_afk_pause,
+            game.UseOtherClient: self._use_other_client,
+            game.AdmitHeadset: self._admit_headset,
+            game.EndAfkPause: self._end_afk_pause,
             game.ListAvatarParameters: lambda _: self._session.avatar.parameters() if self._session else [],
         }
 
@@ -73,7 +78,9 @@ class GameService(Service):
         if self._session is None:
             return Report(checks=checks(game.GameStatus()))
         link, now_s = self._session.link, time.perf_counter()
-        status = link.status(now_s)
+        status, controls = link.status(now_s), self._session.controls
+        is_confirmed = controls.rules.afk_is_confirmed and link.presence.is_answering(now_s)
+        status.afk_in_doubt = AFK_PAUSE in controls.pauses and not is_confirmed
         if link.is_present(now_s):
             status.avatar = self._session.avatar.status
         else:
@@ -93,6 +100,26 @@ class GameService(Service):
             until_s = time.perf_counter() + game.AFK_LIFT_S if command.lifted else 0.0
             session.controls.afk_lifted_until_s = until_s
             session.link.on_engine_thread(session.controls.update_pauses)
+    def _use_other_client(self, command: game.UseOtherClient) -> None:
+        if self._session is None or not self._session.link.has_other_client(time.perf_counter()):
+            raise SensaError(say("vrchat.no_other_client"))
+        self._session.link.on_engine_thread(self._session.link.change_client)
+        self.context.engine.settle()
+
+    def _admit_headset(self, command: game.AdmitHeadset) -> str:
+        status = self._session.link.status(time.perf_counter()) if self._session else game.GameStatus()
+        address = command.address.strip() or status.announced_address or status.refused_address
+        if not address:
+            raise SensaError(say("vrchat.no_headset"))
+        # First, because the network of the first one is where we announce ourselves.
+        allowed = dict.fromkeys((address, *GAME.of(self.context.settings.current).allowed_addresses))
+        self.context.controller.send(ChangeSettings([([GAME.name, "allowed_addresses"], list(allowed))]))
+        return address
+
+    def _end_afk_pause(self, command: game.EndAfkPause) -> None:
+        if self._session:
+            self._session.link.on_engine_thread(self._session.controls.came_back)
+            self.context.engine.settle()
 
     def _write_parameter(self, command: game.WriteParameter) -> None:
         try:
@@ -124,7 +151,9 @@ class _Session:
         self._enable_contacts(now_s)
         # The store also holds what earlier launches and the simulator said, of other avatars.
         heard = [
-            s.source for s in link.senders.all() if s is link.senders.game or link.senders.is_alive(s, now_s)
+            s.source
+            for s in link.senders.all()
+            if s is link.senders.game or (link.senders.is_alive(s, now_s) and not s.is_rival)
         ]
         self.avatar.tick(heard, now_s)
         if link.is_present(now_s) or self.controls.pauses or self.controls.rules.afk_source:
@@ -177,7 +206,7 @@ class _Session:
     def _take_tree(self, tree: Tree, asked_s: float, events: list[Event], now_s: float) -> None:
         tree.leave_out(self.controls.written)
         if self.link.presence.take_tree(tree, asked_s, now_s, events):
-            self.controls.rules.take_listed(self.link.presence.source, tree.values)
+            self.controls.rules.take_listed(self.link.presence.source, tree.values, asked_s)
             self.controls.update_pauses(events, now_s)
 
     def _greet(self, now_s: float) -> None:

@@ -1,18 +1,23 @@
 """The [vrchat] and [avatar_menu] tables of the settings."""
 
+from collections.abc import Mapping
 from ipaddress import IPv4Address
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
 from sensa_tray.config.tables import Table, empty_is_safer, harmless, lower_is_safer, on_is_safer
 from sensa_tray.errors import FieldError
 from sensa_tray.messages import say
-from sensa_tray.signals.patterns import bare, canonical
+from sensa_tray.signals.patterns import bare, canonical, real_name
 
 Port = Annotated[int, Meta(ge=1, le=65535)]
 Name = Annotated[str, Meta(max_length=200)]
 Gesture = Literal["off", "fist", "open", "point", "peace", "rock", "gun", "thumbs_up"]
+_USUAL_NAMES = {
+    key: f"Sensa/{key.capitalize()}"
+    for key in ("resume", "activate", "intensity", "profile", "stopped", "level", "battery")
+}
 
 
 def forward_address(target: str | int) -> tuple[str, int]:
@@ -37,7 +42,7 @@ class GameSettings(Struct, frozen=True, kw_only=True):
         Meta(max_length=16, description="Pass VRChat's messages on to each PORT or ADDRESS:PORT."),
     ] = ()
     data_folder: Annotated[str, Meta(description="VRChat's data folder, if it is not found.")] = ""
-    stop_on_mute: Annotated[bool, Meta(description="Stop on muting and unmuting three times in 3 s.")] = True
+    stop_on_mute: Annotated[bool, Meta(description="Stop on muting and unmuting three times.")] = True
     stop_gesture: Annotated[Gesture, Meta(description="Stop when both hands hold this gesture.")] = "off"
     stop_gesture_s: Annotated[float, Meta(ge=0.25, le=10, description="How long to hold the gesture.")] = 2.0
     pause_when_afk: Annotated[bool, Meta(description="Pause output while you are AFK.")] = True
@@ -61,8 +66,9 @@ class GameSettings(Struct, frozen=True, kw_only=True):
 
 
 class AvatarMenuSettings(Struct, frozen=True, kw_only=True):
-    """Each is the name of an avatar parameter. All but `stop` are off while empty."""
+    """Each is the name of an avatar parameter. All but `stop` are off while empty, unless `enabled`."""
 
+    enabled: Annotated[bool, Meta(description="Use the usual Sensa/... name for each that is empty.")] = False
     stop: Annotated[Name, Meta(description="A Bool that is an emergency stop.")] = "Sensa/Stop"
     resume: Annotated[Name, Meta(description="A Bool that resumes, such as Sensa/Resume.")] = ""
     activate: Annotated[Name, Meta(description="A Bool that activates spatial input.")] = ""
@@ -85,8 +91,17 @@ class AvatarMenuSettings(Struct, frozen=True, kw_only=True):
 
     def parameters(self) -> dict[str, str]:
         """For each key that is in use, its parameter's bare name."""
-        named = {key: bare(name.strip()) for key, name in structs.asdict(self).items() if key != "profiles"}
-        return {key: name for key, name in named.items() if name}
+        named = {key: real_name(bare(getattr(self, key).strip())) for key in ("stop", *_USUAL_NAMES)}
+        named = {key: name for key, name in named.items() if name}
+        return self.left_off(named) | named if self.enabled else named
+
+    def left_off(self, named: Mapping[str, str]) -> dict[str, str]:
+        """The usual names that could be added to those."""
+        return {
+            key: name
+            for key, name in _USUAL_NAMES.items()
+            if key not in named and name not in named.values() and (key != "profile" or self.profiles)
+        }
 
 
 GAME = Table(
@@ -109,6 +124,8 @@ AVATAR_MENU = Table(
     {
         **dict.fromkeys(("stop", "stopped", "level", "battery"), harmless),
         **dict.fromkeys(("resume", "activate", "profile"), empty_is_safer),
+        # On, the menu can resume. Off, its slider no longer holds the intensity down.
+        "enabled": lambda before, after: before,
         "intensity": lambda before, after: before or after,
     },
 )

@@ -61,6 +61,13 @@ class Advertiser:
         own = [(host, port) for hosts, port in found for host in hosts if network.is_own(host)]
         return [*chosen, *local, *own]
 
+    def game_elsewhere(self) -> str:
+        """The address of another machine that announces the game and is not allowed."""
+        for hosts, _ in self._responder.games() if self._responder else []:
+            if hosts and not any(host in self.allowed_hosts or network.is_own(host) for host in hosts):
+                return hosts[0]
+        return ""
+
     def set_urgent(self, urgent: bool) -> None:
         if urgent != self._urgent:
             self._urgent = urgent

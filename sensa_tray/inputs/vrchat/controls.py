@@ -1,5 +1,6 @@
 """What the user tells us from inside the game. Pure: it answers with stops, pauses and menu choices."""
 
+import math
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
@@ -12,6 +13,8 @@ from sensa_tray.signals.patterns import canonical
 AFK_PAUSE = say("vrchat.pause.afk")
 LOAD_PAUSE = say("vrchat.pause.loaded")
 _MAX_SOURCES = 32
+# How long after a datagram the tree is sure to have followed it.
+_TREE_LAG_S = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +29,19 @@ class Wishes:
 
     @property
     def names(self) -> Collection[str]:
-        return {stops.MUTE, stops.AFK, stops.LEFT_HAND, stops.RIGHT_HAND, *self.menu}
+        return {stops.MUTE, stops.VOICE, stops.AFK, stops.LEFT_HAND, stops.RIGHT_HAND, *self.menu}
 
 
 class Controls:
     """A stop counts from any source. Whatever can start output counts only from the game."""
 
-    def __init__(self, stop: Callable[[str], None]) -> None:
-        """`stop` is given what completes "Stopped by ..."."""
+    def __init__(self, stop: Callable[[str], None], tell: Callable[[str], None]) -> None:
+        """`stop` is given what completes "Stopped by ...", and `tell` a notice."""
+        self._tell = tell
+        # When the game last said so, if its tree can be trusted to show the return.
+        self._away_s = math.inf
+        # Whether the tree has lately shown that the user is away.
+        self.afk_is_confirmed = False
         self.wishes = Wishes()
         self.menu = Menu()
         # The source that last said so.
@@ -59,25 +67,47 @@ class Controls:
         if name == stops.MUTE:
             if write.source not in self._mutes and len(self._mutes) >= _MAX_SOURCES:
                 self._mutes.clear()
-            signalled = self._mutes.setdefault(write.source, stops.MuteStop()).hear(bool(value), now_s)
-            if signalled and self.wishes.stop_on_mute:
+            mute = self._mutes.setdefault(write.source, stops.MuteStop())
+            if mute.hear(bool(value), now_s) and self.wishes.stop_on_mute:
                 self._stop(say("vrchat.by.mute"))
+                if mute.had_speech:
+                    self._tell(say("vrchat.push_to_talk"))
+        elif name == stops.VOICE and write.source in self._mutes:
+            self._mutes[write.source].hear_voice(value)
         elif name == stops.AFK and (value or from_game or write.source == self.afk_source):
             self.afk_source = write.source if value else ""
+            # After a load the tree reads false until the value next changes.
+            self._away_s = now_s if from_game and not self.menu.is_loading(now_s) else math.inf
+            self.afk_is_confirmed = False
         elif name in (stops.LEFT_HAND, stops.RIGHT_HAND):
             # A hold that was long enough counts, even if its end is the first that we hear of that.
             self.check_hands(now_s)
             self._gesture.hear(name, value, now_s)
 
-    def take_listed(self, source: str, values: Mapping[str, Value]) -> None:
+    def take_listed(self, source: str, values: Mapping[str, Value], asked_s: float) -> None:
         """After a start in mid-game, only the tree tells that the user is away or has asked for a stop."""
         for name, value in values.items():
             key = self.wishes.menu.get(canonical(name), name)
-            if key == stops.AFK and key not in self._known:
-                self.afk_source = source if value else ""
+            if key == stops.AFK:
+                self._take_listed_afk(source, bool(value), asked_s)
             elif key == "stop" and value and key not in self._known:
                 self._known.add(key)
                 self._stop(say("vrchat.by.menu"))
+
+    def _take_listed_afk(self, source: str, away: bool, asked_s: float) -> None:
+        if stops.AFK not in self._known:
+            self.afk_source = source if away else ""
+        elif self.afk_source == source and not away and asked_s > self._away_s + _TREE_LAG_S:
+            # The closing false was lost.
+            self.afk_source = ""
+        self.afk_is_confirmed = away and self.afk_source == source
+        if self.afk_is_confirmed:
+            self._away_s = min(self._away_s, asked_s)
+
+    def came_back(self) -> None:
+        """The user says so, where the game has not."""
+        self.afk_source = ""
+        self._known.add(stops.AFK)
 
     def new_game(self, now_s: float) -> None:
         """Its first values are those of a load, whether or not /avatar/change follows soon."""
@@ -86,6 +116,7 @@ class Controls:
 
     def avatar_loaded(self, now_s: float) -> None:
         self.menu.load(now_s)
+        self._away_s, self.afk_is_confirmed = math.inf, False
         self._awaits_resume = self.wishes.pause_after_load
 
     def resumed(self) -> None:

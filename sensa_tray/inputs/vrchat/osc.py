@@ -9,7 +9,7 @@ import struct
 from collections.abc import Collection
 
 from sensa_tray.signals.events import PARAMETER_PREFIX, AvatarChange, Event, Received, Traffic, Value
-from sensa_tray.signals.patterns import canonical
+from sensa_tray.signals.patterns import canonical, real_name
 from sensa_tray.signals.store import MAX_NAME_LENGTH
 from sensa_tray.signals.tags import TILES_SOURCE
 
@@ -89,7 +89,7 @@ class OscDecoder:
             avatar_id = _padded_text(data, offset)[0] if tag == b"s" else b""
             self.noticed.append(AvatarChange(source, text_of(avatar_id[:_MAX_AVATAR_ID_BYTES])))
             return self.noticed[-1]
-        name = text_of(address[len(_PREFIX) :])
+        name = real_name(text_of(address[len(_PREFIX) :]))
         if not address.startswith(_PREFIX) or len(name) > MAX_NAME_LENGTH:
             return None
         value: Value

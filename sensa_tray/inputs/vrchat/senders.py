@@ -4,6 +4,8 @@ Rules that this file keeps:
 - Each sender is a source of its own. Its port is ephemeral, so only what it says tells who it is.
 - A sender that repeats the game's datagrams is a mirror: a second route, which is not read.
 - A mirror that goes on without the game was no mirror, and what it said is read after all.
+- A rival is a second client of the game. Only its stops are heard. Once it has run beside the game, only the
+  game's tree or the user can give it the game's place.
 """
 
 import math
@@ -14,6 +16,8 @@ from itertools import islice
 
 from sensa_tray.inputs.vrchat.network import Address
 from sensa_tray.inputs.vrchat.osc import OscDecoder
+from sensa_tray.inputs.vrchat.sayings import Sayings
+from sensa_tray.inputs.vrchat.stops import AFK
 from sensa_tray.signals.events import AvatarChange, Event, Lost, Received, Traffic
 from sensa_tray.signals.tags import TILES_SOURCE
 
@@ -23,6 +27,8 @@ TAKEOVER_S = 0.5
 # How far apart two routes can deliver one datagram.
 MIRROR_LAG_S = 0.2
 _PROBATION_S = 1.0
+# The game is asked four times in each timeout, so after this share of one it has missed an answer.
+_MISSED_ANSWER_SHARE = 0.45
 _MATCHES_THAT_PROVE = 8
 _REMEMBERED_DATAGRAMS = 1024
 _REMEMBERED_NAMES = 64
@@ -62,7 +68,15 @@ class Sender:
         self.recent: deque[int] = deque(maxlen=_REMEMBERED_DATAGRAMS)
         self.mirrors: Sender | None = None
         self.matches = 0
+        self.said = Sayings()
+        self.rival_since_s = math.inf
+        # It is known not to be the game's successor.
+        self.ran_beside = False
         self.unread: deque[tuple[float, bytes]] = deque(maxlen=_REMEMBERED_DATAGRAMS)
+
+    @property
+    def is_rival(self) -> bool:
+        return self.rival_since_s < math.inf and self.mirrors is None
 
     def has_told(self, event: Event) -> bool:
         """Whether it adds nothing to what is known of this sender, as nearly all traffic does."""
@@ -78,6 +92,8 @@ class Senders:
         self.timeout_s = timeout_s
         self.game: Sender | None = None
         self.listed_names: Collection[str] = ()
+        # Only a client that is not the user's answers, so a newcomer is taken to be that one.
+        self.expects_rival = False
         # Gives a new sender a source that was waiting for it, or "".
         self.source_for: Callable[[Sender], str] = lambda sender: ""
         self.forward: Callable[[bytes], None] | None = None
@@ -99,7 +115,9 @@ class Senders:
     def take(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
         sender.heard_s = now_s
         if sender is self.game and sender.likeness is Likeness.CERTAIN:
+            start = len(events)
             self._decoder.decode(datagram, sender.source, events)
+            sender.said.note(events[start:], now_s)
         elif self._is_copy(sender, datagram, now_s):
             self._hold(sender, datagram, now_s, events)
             return
@@ -128,13 +146,45 @@ class Senders:
     def review(self, now_s: float, events: list[Event]) -> None:
         """What only time can show. Call it a few times a second."""
         for sender in self.all():
+            if sender.is_rival:
+                self._review_rival(sender)
             if sender.mirrors:
                 self._check_mirror(sender, now_s, events)
             if not sender.mirrors and sender is not self.game:
                 self._rate(sender, [])
                 self._consider(sender, now_s)
-            if sender is not self.game and not self.is_alive(sender, now_s - _REMEMBERED_S):
+                if sender is self.game:
+                    self.crown(sender, now_s, events)
+            is_kept = sender is self.game or sender.ran_beside
+            if not is_kept and not self.is_alive(sender, now_s - _REMEMBERED_S):
                 self._forget(sender)
+
+    def rivals(self, heard_since_s: float) -> list[Sender]:
+        """The one that has waited longest comes first. Safe to call from any thread."""
+        found = [s for s in self.all() if s.is_rival and s.heard_s >= max(heard_since_s, s.rival_since_s)]
+        return sorted(found, key=lambda sender: sender.rival_since_s)
+
+    def crown(self, sender: Sender, now_s: float, events: list[Event]) -> None:
+        """What it has just said as a rival counts after all."""
+        if sender.is_rival:
+            events += sender.said.since(max(sender.rival_since_s, now_s - self.timeout_s), sender.source)
+        self.game, sender.rival_since_s, sender.ran_beside = sender, math.inf, False
+
+    def depose(self, now_s: float, events: list[Event]) -> None:
+        if game := self.game:
+            events.append(Lost(game.source))
+            self.game, game.rival_since_s, game.ran_beside, game.vouched_s = None, now_s, True, -math.inf
+
+    def _review_rival(self, rival: Sender) -> None:
+        game = self.game
+        if game is None:
+            return
+        latest = list(islice(rival.recent, _MATCHES_THAT_PROVE))
+        if len(set(latest)) == _MATCHES_THAT_PROVE and all(datagram in game.recent for datagram in latest):
+            # A second route that had fallen behind.
+            rival.mirrors, rival.matches = game, _MATCHES_THAT_PROVE
+        elif max(game.heard_s, game.vouched_s) > rival.rival_since_s + MIRROR_LAG_S:
+            rival.ran_beside = True
 
     def close_port(self, port: int, now_s: float, events: list[Event]) -> None:
         """If the game has another route, its source goes on there."""
@@ -145,6 +195,7 @@ class Senders:
         if game and heir and game.port == port:
             heir.source, heir.likeness, heir.recent = game.source, game.likeness, game.recent
             heir.vouched_s, heir.matches, self.game = game.vouched_s, _MATCHES_THAT_PROVE, heir
+            heir.said, heir.ran_beside = game.said, False
             self._drop_matched(heir)
             self._set_free(heir, now_s, events)
             for sender in self.all():
@@ -190,14 +241,30 @@ class Senders:
 
     def _set_free(self, sender: Sender, now_s: float, events: list[Event]) -> None:
         sender.mirrors = None
+        if not sender.ran_beside:
+            sender.rival_since_s = math.inf
         while sender.unread:
             datagram = sender.unread.popleft()[1]
             self._read(sender, datagram, now_s, events)
             sender.recent.appendleft(hash(datagram))
 
     def _read(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
-        start, is_new = len(events), not sender.likeness
+        start, noticed = len(events), len(self._decoder.noticed)
         self._decoder.decode(datagram, sender.source, events)
+        sender.said.note(events[start:], now_s)
+        self._place(sender, events, start, now_s)
+        if sender is self.game:
+            self.crown(sender, now_s, events)
+        elif sender.is_rival or ((self.game or self.expects_rival) and sender.likeness is Likeness.CERTAIN):
+            events[start:] = [e for e in events[start:] if getattr(e, "source", "") == TILES_SOURCE]
+            notices = self._decoder.noticed
+            notices[noticed:] = [e for e in notices[noticed:] if isinstance(e, Received) and e.name != AFK]
+            if not sender.is_rival:
+                sender.rival_since_s = now_s
+                events.append(Lost(sender.source))
+
+    def _place(self, sender: Sender, events: list[Event], start: int, now_s: float) -> None:
+        is_new = not sender.likeness
         if len(events) == start + 1 and sender.has_told(events[start]):
             self._consider(sender, now_s)
             return
@@ -233,6 +300,11 @@ class Senders:
     def _consider(self, sender: Sender, now_s: float) -> None:
         game = self.game
         if sender is game or not sender.likeness or now_s - sender.heard_s >= self.timeout_s:
+            return
+        if sender.ran_beside or (self.expects_rival and sender.likeness is Likeness.CERTAIN):
+            return
+        is_vouched = game is not None and now_s - game.vouched_s < self.timeout_s * _MISSED_ANSWER_SHARE
+        if game and is_vouched and game.likeness >= Likeness.LISTED:
             return
         if game is None or sender.likeness > game.likeness:
             self.game = sender

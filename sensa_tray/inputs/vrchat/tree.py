@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from sensa_tray import bounded_json
 from sensa_tray.inputs.vrchat.osc import TILE_PREFIXES, text_of
 from sensa_tray.signals.events import PARAMETER_PREFIX, Value
-from sensa_tray.signals.patterns import canonical
+from sensa_tray.signals.patterns import canonical, real_name
 from sensa_tray.signals.store import MAX_MAGNITUDE, MAX_NAME_LENGTH
 
 GAME_NAME_PREFIX = "VRChat-Client-"
@@ -37,6 +37,8 @@ class Tree:
     avatar_id: str = ""
     # False if names may be missing from it.
     whole: bool = False
+    # The reply that lists the parameters ended early.
+    is_cut: bool = False
 
     def read(self, body: bytes) -> bool:
         """Take each node as it closes, which keeps all before a cut. Returns whether there was no cut."""
@@ -81,7 +83,9 @@ def read_tree(get: Callable[[str], bytes | None]) -> Tree | None:
         body = get(path)
         if body is not None and tree.read(body):
             tree.whole = path != _SUBTREES[-1] and 0 < len(tree.types) < MAX_PARAMETERS
+            tree.is_cut &= not tree.whole
             break
+        tree.is_cut |= body is not None
     if path != "/" and not tree.avatar_id:
         tree.read(get("/avatar/change") or b"")
     return tree if tree.types or tree.avatar_id else None
@@ -103,11 +107,11 @@ def as_type(value: float, type_name: TypeName) -> Value:
 def plain(text: str) -> str:
     """Spelt as the same name would be from UDP. JSON can hold half a character, which UTF-8 cannot."""
     if text.isascii():
-        return text
+        return real_name(text)
     try:
-        return text_of(text.encode("utf-8", "surrogateescape"))
+        return real_name(text_of(text.encode("utf-8", "surrogateescape")))
     except UnicodeEncodeError:
-        return text_of(text.encode("utf-8", "surrogatepass"))
+        return real_name(text_of(text.encode("utf-8", "surrogatepass")))
 
 
 def _text(body: bytes) -> str:

@@ -7,6 +7,7 @@ from pythonosc.osc_message_builder import OscMessageBuilder
 
 from sensa_tray.messages import say
 from sensa_tray.signals.events import PARAMETER_PREFIX, Value
+from sensa_tray.signals.patterns import game_spelling
 from sensa_tray.signals.store import MAX_MAGNITUDE, MAX_NAME_LENGTH
 
 
@@ -27,7 +28,7 @@ class GameWriter:
 
     def write(self, address: tuple[str, int], name: str, value: Value) -> None:
         """The value's Python type chooses the OSC type, which must be the parameter's own."""
-        message = OscMessageBuilder(PARAMETER_PREFIX + name)
+        message = OscMessageBuilder(PARAMETER_PREFIX + game_spelling(name))
         message.add_arg(value)
         # Nothing is acknowledged anyway, so callers repeat what matters.
         with contextlib.suppress(OSError):

@@ -117,6 +117,11 @@ class Reports(Node):
             else:
                 valid[key] = result
         self._busy = dict.fromkeys(valid)
+        if self._pattern.partials:
+            existing = self._pattern.partials.intersection(base for _, base in self._groups)
+            valid = {
+                key: each for key, each in valid.items() if not self._pattern.is_displaced(key[1], existing)
+            }
         self.wake_s = min((each.stuck_s for each in valid.values()), default=NEVER)
         followed, self.measurement, self.problem = None, None, ""
         if len(valid) == 1:

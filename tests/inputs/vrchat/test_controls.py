@@ -11,8 +11,8 @@ MENU = {"My_Stop": "stop", "Go": "resume", "Power": "intensity"}
 
 class Player:
     def __init__(self, **wishes):
-        self.stops = []
-        self.controls = Controls(self.stops.append)
+        self.stops, self.notices = [], []
+        self.controls = Controls(self.stops.append, self.notices.append)
         self.controls.wishes = Wishes(menu=MENU, **wishes)
 
     def send(self, now_s, name, value, source="game"):
@@ -36,16 +36,45 @@ class Player:
     ("times_s", "stops"),
     [
         ([0, 0.5, 1, 1.5, 2, 3], 1),
-        ([0, 0.5, 1, 1.5, 2, 3.01], 0),
+        ([0, 1, 2, 3, 4, 5], 1),
+        ([0, 1, 2, 3, 4, 5.01], 0),
         ([0, 0.1, 0.2, 0.3, 0.4], 0),
         ([0, 5, 5.5, 6, 6.5, 7, 7.5], 1),
-        (range(100), 0),
+        (range(0, 200, 2), 0),
     ],
 )
-def test_muting_and_unmuting_three_times_within_three_seconds_stops(times_s, stops, first):
+def test_muting_and_unmuting_three_times_within_five_seconds_stops(times_s, stops, first):
     player = Player()
     player.toggle_mute(times_s, first)
     assert len(player.stops) == stops
+
+
+@pytest.mark.parametrize(
+    ("seconds", "levels", "stops", "notices"),
+    [(3, [0.4] * 3, 1, 1), (3.01, [0.4] * 3, 0, 0), (5, [0.4, 0.01, 0.4], 1, 1), (3, [0.01] * 3, 1, 0)],
+)
+def test_push_to_talk_is_a_stop_only_when_it_is_quick_and_is_then_explained(seconds, levels, stops, notices):
+    player = Player()
+    for spell, level in enumerate(levels):
+        player.send(seconds * spell * 2 / 5, "MuteSelf", False)
+        player.send(seconds * spell * 2 / 5, "Voice", level)
+        player.send(seconds * (spell * 2 + 1) / 5, "MuteSelf", True)
+    assert (len(player.stops), len(player.notices)) == (stops, notices)
+
+
+def test_the_tree_ends_an_afk_whose_end_was_lost_but_not_one_that_a_load_has_hidden():
+    player = Player()
+    player.send(10, "AFK", True)
+    player.controls.take_listed("game", {"AFK": False}, 10.1)
+    assert player.pauses()
+    player.controls.take_listed("game", {"AFK": False}, 12)
+    assert not player.pauses()
+    player.send(20, "AFK", True)
+    player.controls.avatar_loaded(21)
+    player.controls.take_listed("game", {"AFK": False}, 30)
+    assert player.pauses()
+    player.controls.came_back()
+    assert not player.pauses()
 
 
 def test_the_mute_stop_can_be_turned_off():
@@ -106,11 +135,11 @@ def test_afk_can_be_ignored():
 def test_the_tree_tells_of_afk_and_a_stop_only_until_they_are_heard():
     player = Player()
     listed = {"AFK": True, "My Stop": True, "Go": True}
-    player.controls.take_listed("game", listed)
+    player.controls.take_listed("game", listed, 0)
     assert (player.pauses(), len(player.stops), player.choices(9)) == ({AFK_PAUSE}, 1, [])
     player.send(1, "AFK", False)
     player.controls.resumed()
-    player.controls.take_listed("game", listed)
+    player.controls.take_listed("game", listed, 2)
     assert (player.pauses(), len(player.stops)) == (set(), 1)
 
 

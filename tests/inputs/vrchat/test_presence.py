@@ -10,6 +10,7 @@ from sensa_tray.inputs.vrchat.osc import OscDecoder
 from sensa_tray.inputs.vrchat.presence import Presence
 from sensa_tray.inputs.vrchat.senders import Senders
 from sensa_tray.inputs.vrchat.tree import read_tree
+from sensa_tray.motion.events import Halt, Release
 from sensa_tray.signals.events import AvatarChange
 from tests.rigs.app import datagram
 from tests.rigs.bench import Bench
@@ -57,6 +58,7 @@ class Link:
             if answering:
                 self.presence.answered(answering, self.now_s, events)
             self.senders.review(self.now_s, events)
+            self.presence.check_silence(self.now_s, events)
             self.bench.idle_until(self.now_s).at(self.now_s, None, *events)
             due_s += [self.now_s] * self.presence.tree_is_due(self.now_s)
         return due_s
@@ -256,3 +258,79 @@ def test_a_program_that_has_gone_is_forgotten_but_not_a_game_that_holds_still(to
     assert len(touched.senders.all()) == 2
     touched.wait(40, "first")
     assert touched.senders.all() == [touched.senders.game]
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "last", "lasts"),
+    [
+        ("Upright", 12, 0.9, False),
+        ("VF12_SyncPointer", 12, 0.9, False),
+        ("VelocityX", 12, 0.3, False),
+        # A desktop player stops walking, crouches, or walks on evenly; a hand comes to rest.
+        ("VelocityX", 12, 0.0, True),
+        ("Upright", 3, 0.6, True),
+        ("VelocityX", 2, 2.0, True),
+        (TOUCH, 12, 0.5, True),
+    ],
+)
+def test_a_silence_ends_a_contact_only_if_it_cuts_into_what_would_have_gone_on(
+    touched, name, steps, last, lasts
+):
+    for step in range(steps):
+        touched.send(name, step / 16)
+        touched.wait(STEP_S, "first")
+    touched.send(name, last)
+    touched.wait(1.75, "first")
+    assert touched.vibration == 0.5
+    touched.wait(0.5, "first")
+    assert bool(touched.vibration) is lasts
+
+
+def test_a_closed_server_ends_a_contact_at_once(touched):
+    events = []
+    touched.presence.closed(events)
+    assert touched.bench.at(touched.now_s, None, *events).channels["vibrate"] is None
+
+
+def test_resume_does_not_restart_a_bool_until_it_is_heard_again():
+    bench = Bench(
+        '[signals.s]\nkind = "parameter"\npath = "Pat"\n[[mappings]]\nsignal = "s"\nchannel = "vibrate"'
+    )
+    assert bench.at(0, {"Pat": True}).channels["vibrate"] == 1
+    assert bench.at(0.5, {}, Halt()).at(1, {}, Release()).channels["vibrate"] is None
+    assert bench.at(1.5, {"Pat": True}).channels["vibrate"] == 1
+
+
+@pytest.mark.parametrize("answering", ["first", ""])
+def test_a_second_client_drives_nothing_even_after_the_first_has_gone(link, answering):
+    for step in range(20):
+        if step < 6:
+            link.send("VelocityX", step / 32)
+        link.send("VelocityX", 1.0 + step, sender=2)
+        link.send(TOUCH, 0.75, sender=2)
+        link.wait(STEP_S, answering if step < 6 else "")
+        assert not link.vibration
+
+
+def test_a_second_client_does_not_take_the_place_of_one_that_holds_still(touched):
+    touched.wait(5, "first")
+    touched.send("/avatar/change", "avtr_2", sender=2)
+    touched.send(TOUCH, 0.75, sender=2)
+    touched.wait(5, "first")
+    assert (touched.vibration, touched.presence.avatar_id) == (0.5, "avtr_1")
+
+
+@pytest.mark.parametrize("own_is_heard", [True, False])
+def test_the_tree_unmasks_a_second_client_that_spoke_first(link, own_is_heard):
+    link.wait(1, "first")
+    link.send("VelocityX", 1.0, sender=2)
+    link.send(TOUCH, 0.75, sender=2)
+    if own_is_heard:
+        link.send("VelocityX", 0.5)
+    link.wait(1, "first")
+    link.list({TOUCH: 0.0, "VelocityX": 0.5})
+    link.send(TOUCH, 1.0, sender=2)
+    assert not link.vibration
+    link.send(TOUCH, 0.25)
+    link.wait(5, "first")
+    assert link.vibration == 0.25

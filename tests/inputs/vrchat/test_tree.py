@@ -46,6 +46,7 @@ def test_a_cut_at_any_byte_keeps_only_true_values_and_is_never_called_whole():
 
 def test_a_cut_tree_is_completed_from_smaller_ones():
     with VRChat({"笑" * 300: 0.0, "OGB/Plug/P/LengthMult2": 25.0}) as game:
+        game.spell_in_tree = str
         tree = query.fetch_tree(query.parse_url(game.url))
     assert (tree.values["OGB/Plug/P/LengthMult2"], tree.avatar_id, tree.whole) == (25.0, "avtr_first", False)
 
