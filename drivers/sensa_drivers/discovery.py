@@ -24,6 +24,12 @@ def search_bluetooth(seconds: float, on_found: OnFound, cancelled: threading.Eve
     ble.scan(seconds, on_found, cancelled)
 
 
+def search_network(seconds: float, on_found: OnFound, cancelled: threading.Event) -> None:
+    from sensa_drivers import announced
+
+    announced.browse(seconds, on_found, cancelled)
+
+
 def search_server(
     drivers: Drivers, url: str, seconds: float, on_found: OnFound, cancelled: threading.Event
 ) -> None:

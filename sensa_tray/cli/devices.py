@@ -54,11 +54,13 @@ devices.add_command(models)
 
 @devices.command()
 @click.option("--seconds", type=number, default=8.0, show_default=True)
-@click.option("--only", multiple=True, type=click.Choice(["bluetooth", "serial", "intiface"], False))
+@click.option(
+    "--only", multiple=True, type=click.Choice(["bluetooth", "serial", "network", "intiface"], False)
+)
 @click.option("--intiface", default="", metavar="URL", help="Ask this server in place of the usual one.")
 @json_option
 def scan(seconds: float, only: tuple[commands.ScanPlace, ...], intiface: str, as_json: bool) -> None:
-    """Look for Bluetooth devices, serial ports and Intiface's devices."""
+    """Look for Bluetooth devices, serial ports, devices on the network and Intiface's devices."""
     with reach_devices() as access:
         access.send(commands.ScanDevices(seconds, list(only), intiface))
         result = _follow_scan(access)

@@ -44,7 +44,7 @@ def params(pattern: str, once: bool, as_json: bool) -> None:
 
 
 def matching(rows: list[Row], search: str) -> list[Row]:
-    """In any letter case. Looser than a profile's pattern: * crosses segments, and a part of a name is enough."""
+    """In any letter case. Looser than a profile's path: * crosses a /, and a part of a name is enough."""
     alternatives = [bare(each.strip()) for each in search.split(";") if each.strip()] or [""]
     wanted = [canonical(each).lower().replace("**/", "*").split("*") for each in alternatives]
     return [

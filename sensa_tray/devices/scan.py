@@ -1,4 +1,4 @@
-"""Searching Bluetooth, serial ports and Intiface at once."""
+"""Searching Bluetooth, serial ports, the network and Intiface at once."""
 
 import threading
 import time
@@ -19,12 +19,14 @@ MAX_FOUND = 100
 class Scan:
     """Starts when it is made. It opens no port and connects to no Bluetooth device."""
 
-    def __init__(self, roster: Roster, seconds: float, places: Collection[str], intiface: str) -> None:
+    def __init__(
+        self, roster: Roster, seconds: float, places: Collection[str], intiface: str, may_use_mdns: bool
+    ) -> None:
         if not 0 < seconds <= MAX_SECONDS:
             raise BadInputError(say("devices.scan_length", limit=f"{MAX_SECONDS:g}"))
         self.notes: list[str] = []
         self._found: dict[str, Found] = {}
-        self._seconds = seconds
+        self._seconds, self._may_use_mdns = seconds, may_use_mdns
         self._started_s = time.perf_counter()
         self._cancelled = threading.Event()
         self._threads = [
@@ -59,6 +61,7 @@ class Scan:
             usual = {
                 "bluetooth": saved.bluetooth,
                 "serial": saved.serial,
+                "network": saved.network and self._may_use_mdns,
                 "intiface": intiface or saved.intiface,
             }
             places = [place for place, chosen in usual.items() if chosen]
@@ -68,6 +71,8 @@ class Scan:
             searches.append(lambda: discovery.search_serial(add))
         if "bluetooth" in places:
             searches.append(lambda: discovery.search_bluetooth(seconds, add, cancelled))
+        if "network" in places:
+            searches.append(lambda: discovery.search_network(seconds, add, cancelled))
         if "intiface" in places:
             try:
                 url = server_url(intiface or saved.intiface)

@@ -74,6 +74,7 @@ class DeviceSettings(FeelSettings, frozen=True, kw_only=True):
 class PairingSettings(Struct, frozen=True, kw_only=True):
     bluetooth: Annotated[bool, Meta(description="Look for Bluetooth devices when scanning.")] = True
     serial: Annotated[bool, Meta(description="List serial ports when scanning.")] = True
+    network: Annotated[bool, Meta(description="Listen for Intiface and TCode boards when scanning.")] = True
     intiface: Annotated[
         str, Meta(max_length=300, description="The Intiface server to ask when scanning; empty for none.")
     ] = "ws://127.0.0.1:12345"

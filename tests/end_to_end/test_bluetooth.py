@@ -15,7 +15,7 @@ BUZZ = bytes.fromhex("0f03009900030000")
 @pytest.fixture
 def bluez(home):
     home.mkdir()
-    (home / "settings.toml").write_text('[pairing]\nserial = false\nintiface = ""\n')
+    (home / "settings.toml").write_text('[pairing]\nnetwork = false\nserial = false\nintiface = ""\n')
     with BlueZ() as stand_in:
         yield stand_in
 

@@ -17,6 +17,7 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
+from sensa_drivers import trust
 from sensa_drivers.buttplug.toys import Count, Record, Toy, make_toy
 from sensa_drivers.errors import DeviceError, Fault
 from sensa_drivers.link import Move
@@ -66,7 +67,12 @@ class _Connector(Connector):  # type: ignore[misc]
 
     async def connect(self) -> None:
         self.socket = await connect(
-            self._url, proxy=None, compression=None, max_size=MAX_FRAME_BYTES, close_timeout=0.5
+            self._url,
+            ssl=trust.context_for(self._url),
+            proxy=None,
+            compression=None,
+            max_size=MAX_FRAME_BYTES,
+            close_timeout=0.5,
         )
         self._connected = True
         self.opened.set()

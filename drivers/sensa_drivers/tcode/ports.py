@@ -1,6 +1,7 @@
 """The computer's serial ports. Listing them opens none."""
 
 import os
+import sys
 from collections.abc import Sequence
 
 from serial.tools.list_ports_common import ListPortInfo
@@ -47,7 +48,9 @@ def usb_identity(port: ListPortInfo) -> str:
 
 
 def port_named(path: str, ports: Sequence[ListPortInfo]) -> ListPortInfo | None:
-    names = {path.casefold(), os.path.realpath(path).casefold()}
+    # On Windows, resolving COM3 opens it, which can restart the board.
+    resolved = path.removeprefix("\\\\.\\") if sys.platform == "win32" else os.path.realpath(path)
+    names = {path.casefold(), resolved.casefold()}
     return next((port for port in ports if port.device.casefold() in names), None)
 
 

@@ -16,7 +16,7 @@ STRENGTHS = (25, 50, 75, 100)
 SUGGESTED_FEELS = {"level": "natural", "position": "follow"}
 PRESETS: tuple[Literal["careful", "normal", "full"], ...] = ("careful", "normal", "full")
 
-ScanPlace = Literal["bluetooth", "serial", "intiface"]
+ScanPlace = Literal["bluetooth", "serial", "network", "intiface"]
 # "held": connecting could move it, so it waits for Resume. "failed": it waits for ConnectDevices or Resume.
 DeviceState = Literal["disabled", "released", "connecting", "connected", "held", "retrying", "failed"]
 

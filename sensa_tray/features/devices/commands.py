@@ -23,7 +23,8 @@ from sensa_tray.signals.ogb.reach import Reach
 
 
 class DeviceCommands:
-    def __init__(self, roster: Roster, profile: ActiveProfile) -> None:
+    def __init__(self, roster: Roster, profile: ActiveProfile, may_use_mdns: bool = True) -> None:
+        self._may_use_mdns = may_use_mdns
         self.scan: Scan | None = None
         self._roster = roster
         self._profile = profile
@@ -67,7 +68,9 @@ class DeviceCommands:
     def _start_scan(self, command: commands.ScanDevices) -> None:
         with self._scan_lock:
             self.stop_scan()
-            self.scan = Scan(self._roster, command.seconds, command.places, command.intiface)
+            self.scan = Scan(
+                self._roster, command.seconds, command.places, command.intiface, self._may_use_mdns
+            )
 
     def _pair(self, command: commands.PairDevice) -> commands.Paired:
         seen = self.scan.found if self.scan else []

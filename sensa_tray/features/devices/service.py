@@ -48,7 +48,7 @@ class DeviceService(Service):
             context.settings, context.home, context.latch, only_named=context.options.demo, clock=clock
         )
         self._roster.witnesses = context.witnesses
-        self._commands = DeviceCommands(self._roster, context.profile)
+        self._commands = DeviceCommands(self._roster, context.profile, context.options.discovery)
         self._diagnosis = Diagnosis(self._roster)
         self._connected: WeakSet[Member] = WeakSet()
         self._battery_announced: WeakSet[Member] = WeakSet()

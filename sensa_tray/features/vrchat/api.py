@@ -97,6 +97,8 @@ class LiftAfkPause(Start[None]):
     @property
     def starts_output(self) -> bool:
         return self.lifted
+
+
 class UseOtherClient(Start[None]):
     """The client that is being ignored is the user's own. It lasts until either ends."""
 

@@ -100,6 +100,7 @@ class GameService(Service):
             until_s = time.perf_counter() + game.AFK_LIFT_S if command.lifted else 0.0
             session.controls.afk_lifted_until_s = until_s
             session.link.on_engine_thread(session.controls.update_pauses)
+
     def _use_other_client(self, command: game.UseOtherClient) -> None:
         if self._session is None or not self._session.link.has_other_client(time.perf_counter()):
             raise SensaError(say("vrchat.no_other_client"))

@@ -12,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
+from sensa_drivers import trust
 from sensa_tray.inputs.posy.messages import MAX_MESSAGE_BYTES
 from sensa_tray.inputs.posy.watcher import HANDSHAKE_S, RelayError, Watcher
 from sensa_tray.messages import say
@@ -73,6 +74,7 @@ class PosyClient:
                     connect(
                         self._url,
                         sock=link,
+                        ssl=trust.context_for(self._url),
                         proxy=None,
                         compression=None,
                         user_agent_header=None,

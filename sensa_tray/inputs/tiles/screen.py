@@ -22,6 +22,12 @@ from sensa_tray.messages import say
 # What one more capture costs, in pixels' worth. Outside X11 each one can wait for the compositor.
 _CAPTURE_COST_PX = 100_000 if sys.platform == "linux" else 4_000_000
 
+if sys.platform == "win32":
+    from mss.windows import gdi
+
+    # That flag is reported to make the pointer flicker at each capture, and mss has no option for it.
+    gdi.CAPTUREBLT = 0
+
 
 class CaptureError(SensaError):
     pass
@@ -61,7 +67,7 @@ class Desktop:
     def close(self) -> None:
         capture, self._capture = self._capture, None
         if capture:
-            with contextlib.suppress(ScreenShotError, OSError):
+            with contextlib.suppress(ScreenShotError, OSError, AssertionError):
                 capture.close()
 
     @contextlib.contextmanager
@@ -72,7 +78,8 @@ class Desktop:
                 # On Windows this also makes the process aware of display scaling, if it was not yet.
                 self._capture = mss.MSS()
             yield self._capture
-        except (ScreenShotError, OSError) as error:
+        # When the X server goes in mid-capture, mss fails an assertion.
+        except (ScreenShotError, OSError, AssertionError) as error:
             self.close()
             raise CaptureError(say("tiles.screen.unavailable")) from error
 
