@@ -111,7 +111,9 @@ class Presence:
         own = game.said.compare(tree, asked_s) if game else None
         scores = {rival: rival.said.compare(tree, asked_s).score for rival in senders.rivals(-math.inf)}
         best = max(scores, key=scores.__getitem__, default=None)
-        if best and scores[best] > max(own.score if own else 0, 0):
+        # Two clients in one avatar agree on much, so one that the tree bears out keeps its place.
+        is_borne_out = game and game.likeness is Likeness.CERTAIN and own and not own.differed
+        if best and not is_borne_out and scores[best] > max(own.score if own else 0, 0):
             senders.depose(now_s, events)
             self._move_to(best.source, now_s, events)
             senders.crown(best, now_s, events)

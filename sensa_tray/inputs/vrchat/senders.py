@@ -150,11 +150,10 @@ class Senders:
                 self._review_rival(sender)
             if sender.mirrors:
                 self._check_mirror(sender, now_s, events)
-            if not sender.mirrors and sender is not self.game:
+            # A rival can succeed the game only as it speaks, or its last values would outlive their timeout.
+            if not sender.mirrors and not sender.is_rival and sender is not self.game:
                 self._rate(sender, [])
                 self._consider(sender, now_s)
-                if sender is self.game:
-                    self.crown(sender, now_s, events)
             is_kept = sender is self.game or sender.ran_beside
             if not is_kept and not self.is_alive(sender, now_s - _REMEMBERED_S):
                 self._forget(sender)

@@ -334,3 +334,14 @@ def test_the_tree_unmasks_a_second_client_that_spoke_first(link, own_is_heard):
     link.send(TOUCH, 0.25)
     link.wait(5, "first")
     assert link.vibration == 0.25
+
+
+def test_a_twin_in_the_same_avatar_does_not_displace_a_client_that_the_tree_bears_out(touched):
+    touched.send("VelocityX", 0.0)
+    touched.wait(1, "first")
+    for name, value in ("/avatar/change", "avtr_1"), ("Grounded", True), ("Upright", 1.0), (TOUCH, 1.0):
+        touched.send(name, value, sender=2)
+    touched.wait(1, "first")
+    touched.list({TOUCH: 0.5, "VelocityX": 0.0, "Grounded": True, "Upright": 1.0})
+    touched.send(TOUCH, 0.75, sender=2)
+    assert touched.vibration == 0.5
