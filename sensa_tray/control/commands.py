@@ -122,6 +122,12 @@ class ReportNoDisplay(Command[None]):
     """This run has no tray and no stop key. That is no fault, but the doctor must not vouch for the key."""
 
 
+class ReportLanguages(Command[None]):
+    """The system's languages, most wanted first, as tags such as "ja_JP". Only a face can ask for them."""
+
+    tags: list[str]
+
+
 class Show(Command[None]):
     """A second launch asks the running program to make itself seen."""
 

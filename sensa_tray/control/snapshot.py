@@ -63,4 +63,6 @@ class Snapshot(Struct, kw_only=True):
     faults: dict[str, str] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
     no_display: bool = False
+    # The one that the user reads: the setting, or else the system's.
+    language: str = "en"
     settings: Settings = field(default_factory=Settings)

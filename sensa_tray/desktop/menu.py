@@ -9,6 +9,7 @@ from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop import APP_NAME
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.device_menu import device_menu
+from sensa_tray.desktop.headset_menu import headset_menu
 from sensa_tray.desktop.menu_parts import DesktopState, MenuParts, separated
 from sensa_tray.desktop.menu_tasks import MenuTasks
 from sensa_tray.desktop.profile_menu import profile_menu
@@ -37,6 +38,7 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, task
         [
             Item("profiles", say("desktop.menu.profiles"), children=profile_menu(parts)),
             Item("devices", say("desktop.menu.devices"), children=device_menu(parts)),
+            Item("headset", say("desktop.menu.headset"), children=headset_menu(parts)),
             Item("workbench", say("desktop.menu.workbench"), parts.opening()),
         ],
         [

@@ -16,6 +16,7 @@ from sensa_tray.errors import SensaError
 from sensa_tray.features.devices import api as devices
 from sensa_tray.features.importing import api as importing
 from sensa_tray.features.profiles.api import PROFILES_FOLDER
+from sensa_tray.features.remote.api import RemoteUrl
 from sensa_tray.features.tiles import api as tiles
 from sensa_tray.messages import say
 
@@ -45,6 +46,9 @@ class MenuTasks:
 
     def open_workbench(self, view: str = "") -> None:
         _browse(self._send(commands.WorkbenchUrl()) + (f"#{view}" if view else ""))
+
+    def open_remote(self) -> None:
+        _browse(self._send(RemoteUrl()))
 
     def open_manual(self) -> None:
         _browse(urljoin(self._send(commands.WorkbenchUrl()), "/static/manual/"))

@@ -35,7 +35,7 @@ def login_entry() -> LoginEntry:
 def alert(text: str) -> None:
     """Say why the program could not start. Only Windows starts it with nowhere to print."""
     if sys.platform == "win32":
-        from sensa_tray.desktop.language import chosen_language
+        from sensa_tray.control.language import chosen_language
         from sensa_tray.desktop.windows import system
         from sensa_tray.messages import worded
 

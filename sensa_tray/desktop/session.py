@@ -9,7 +9,7 @@ import time
 from typing import TYPE_CHECKING, Literal
 
 from sensa_tray.config.desktop_settings import DESKTOP
-from sensa_tray.control.commands import Quit, ReportNoDisplay, ReportProblem, Stop
+from sensa_tray.control.commands import Quit, ReportLanguages, ReportNoDisplay, ReportProblem, Stop
 from sensa_tray.control.controller import Controller
 from sensa_tray.control.snapshot import NoticeKind, Snapshot
 from sensa_tray.desktop import sounds
@@ -58,6 +58,8 @@ class Session:
         self._host = current_host(self._actions)
         cleanup.callback(self._host.close)
         self._host.watch_system()
+        if languages := self._host.languages():
+            controller.send(ReportLanguages(languages))
         if not self._host.has_display():
             controller.send(ReportNoDisplay())
             if not headless:

@@ -1,11 +1,11 @@
 """All of the desktop that can be seen: the tray and its notifications."""
 
 from sensa_tray.config.desktop_settings import DESKTOP
+from sensa_tray.control.language import chosen_language
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop.actions import Actions
 from sensa_tray.desktop.answers import Answers
 from sensa_tray.desktop.host import Host, Tray
-from sensa_tray.desktop.language import chosen_language
 from sensa_tray.desktop.login import LoginStart
 from sensa_tray.desktop.menu import build_view
 from sensa_tray.desktop.menu_parts import DesktopState

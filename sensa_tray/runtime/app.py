@@ -22,6 +22,7 @@ from sensa_tray.control import commands
 from sensa_tray.control.assessment import assess
 from sensa_tray.control.checks import Stage, fault
 from sensa_tray.control.commands import Result
+from sensa_tray.control.language import chosen_language
 from sensa_tray.control.snapshot import Notice, NoticeKind, Snapshot
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.messages import catalogue, say
@@ -57,6 +58,7 @@ class Runtime:
         self._activity.when_stirred(lambda: self._wakes.put(None))
         self._face_problems: dict[str, str] = {}
         self._no_display = threading.Event()
+        self._system_languages: list[str] = []
         settings = SettingsFile(home.settings, settings_type(services))
         self._snapshot_type = snapshot_type(services)
         choice = options.profile or settings.current.profile
@@ -97,6 +99,7 @@ class Runtime:
             commands.Suspend: self._suspend,
             commands.Wake: lambda _: safety.wake(),
             commands.ReportNoDisplay: lambda _: self._no_display.set(),
+            commands.ReportLanguages: self._take_languages,
             commands.ReportProblem: lambda report: self._face_problems.update({report.topic: report.text}),
         }
         for service in self._services:
@@ -176,6 +179,7 @@ class Runtime:
             version=__version__,
             notices=list(self._notices),
             no_display=self._no_display.is_set(),
+            language=chosen_language(DESKTOP.of(settings).language, self._system_languages),
             quiet=self._activity.is_quiet,
             profile=profile.name,
             spatial_used=profile.plan.allow_spatial and bool(profile.plan.spatial_mappings),
@@ -248,6 +252,9 @@ class Runtime:
     def _set_intensity(self, command: commands.SetMasterIntensity) -> None:
         self._loop.post(SetIntensity(command.percent / 100))
         self._loop.settle()
+
+    def _take_languages(self, report: commands.ReportLanguages) -> None:
+        self._system_languages = report.tags
 
     def _suspend(self, command: commands.Suspend) -> None:
         self._safety.sleep()

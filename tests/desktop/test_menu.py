@@ -17,6 +17,8 @@ from sensa_tray.errors import SensaError
 from sensa_tray.features.devices import api as devices
 from sensa_tray.features.devices.api import DeviceStatus, FeelStatus, FoundDevice, PairingStatus
 from sensa_tray.features.profiles.api import group_of
+from sensa_tray.features.remote.api import RemoteStatus, RevokeRemote
+from sensa_tray.features.steamvr.api import SteamVrStatus
 from sensa_tray.features.tiles.api import TilesStatus
 from sensa_tray.messages import say
 from tests.rigs.assessing import assessed
@@ -213,3 +215,10 @@ def test_an_edit_that_waits_is_confirmed_as_it_was_seen_and_damage_is_undone():
     menu = Menu(settings_edit=SettingsEdit(cut_short=True, can_restore=True, revision="seen"))
     assert menu.click("Devices/Apply the edited settings/Apply") == ConfirmSettings("seen")
     assert menu.click("Devices/Restore the settings") == RestoreSettings()
+
+
+def test_the_remote_can_be_revoked_and_steamvr_can_start_us():
+    assert not Menu()["Headset/Revoke"].enabled and not Menu()["Headset/Start with"].enabled
+    menu = Menu(remote=RemoteStatus(on=True), steamvr=SteamVrStatus(installed=True))
+    assert menu.click("Headset/Revoke") == RevokeRemote()
+    assert menu.click("Headset/Start with").changes == [(["steamvr", "start_with_steamvr"], True)]

@@ -2,8 +2,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from sensa_tray.control.language import chosen_language
 from sensa_tray.desktop.answers import KEPT_S, Answers
-from sensa_tray.desktop.language import chosen_language
 from sensa_tray.desktop.menu_tasks import MenuTasks
 from sensa_tray.desktop.tray_face import is_first_run
 from sensa_tray.devices.settings import DeviceSettings

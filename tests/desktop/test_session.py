@@ -19,6 +19,7 @@ pytestmark = pytest.mark.portable
 @pytest.fixture
 def host(monkeypatch):
     host = Mock(max_wait_s=3600)
+    host.languages.return_value = []
     monkeypatch.setattr(session, "IDLE_REFRESH_S", 3600)
     host.open_hotkey.return_value.problem = ""
     monkeypatch.setattr(session, "current_host", lambda events: host)

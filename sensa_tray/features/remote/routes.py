@@ -56,7 +56,7 @@ def make_app(controller: Controller, address: Address) -> web.Application:
     async def panel(request: web.Request) -> web.Response:
         nonlocal language
         snapshot = await asyncio.wrap_future(pools["panel"].submit(controller.snapshot))
-        language = "en"
+        language = snapshot.language
         words = {name: worded(say(f"remote.page.{name}"), language) for name in ("offline", "less", "more")}
         return _json({"panel": panel_of(snapshot, language), "words": words})
 

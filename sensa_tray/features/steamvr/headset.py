@@ -61,7 +61,7 @@ class Headset:
         snapshot = self._context.controller.snapshot()
         self._stops_made = 0
         self.notices.begin(snapshot)
-        return scene_of(snapshot, "en", None, Notices(), "", 0)
+        return scene_of(snapshot, None, Notices(), "", 0)
 
     def follow(self, beat: Beat, now_s: float) -> Scene:
         # Each beat counts once, so a child that hangs renews nothing.
@@ -71,10 +71,7 @@ class Headset:
         stops_made, snapshot = self._stops_made, self._context.controller.snapshot()
         self.notices.update(snapshot, now_s)
         refusal, until_s = self._refusal
-        language = "en"
-        return scene_of(
-            snapshot, language, beat, self.notices, refusal if now_s < until_s else "", stops_made
-        )
+        return scene_of(snapshot, beat, self.notices, refusal if now_s < until_s else "", stops_made)
 
     def end_feeling(self) -> None:
         if self._feeling:

@@ -11,11 +11,8 @@ from sensa_tray.features.steamvr.wire import Beat, Scene
 from sensa_tray.messages import lines_of, say, worded
 
 
-def scene_of(
-    snapshot: Snapshot, language: str, beat: Beat | None, notices: Notices, refusal: str, stops_made: int
-) -> Scene:
-    if beat and language not in beat.languages:
-        language = "en"
+def scene_of(snapshot: Snapshot, beat: Beat | None, notices: Notices, refusal: str, stops_made: int) -> Scene:
+    language = snapshot.language if beat and snapshot.language in beat.languages else "en"
     settings, panel = STEAMVR.of(snapshot.settings), panel_of(snapshot, language)
     if refusal:
         panel = replace(panel, reason=worded(refusal, language))

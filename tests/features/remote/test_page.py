@@ -34,7 +34,10 @@ def test_every_control_of_the_page_works_and_it_says_when_it_cannot(home):
             "all => all.map(b => [b.offsetWidth, b.offsetHeight])"
         )
         assert min(map(min, sizes)) >= 60
-        page.screenshot(path=home / "remote.png")
+        app.send("report_languages", tags=["ja_JP"])
+        expect(page.get_by_role("button", name="再開")).to_be_enabled()
+        app.send("change_settings", changes=[[["desktop", "language"], "en"]])
+        expect(page.get_by_role("button", name="Resume")).to_be_enabled()
         app.send("revoke_remote")
         expect(page.get_by_role("status")).to_contain_text("does not answer")
         expect(page.get_by_role("button", name="Pause")).to_be_disabled()

@@ -26,11 +26,12 @@ def scene(language, drawable=LANGUAGES):
     ]
     profiles = [f"profile-{number}" for number in range(40)]
     snapshot = Snapshot(version="0", devices=devices, profiles=profiles, profile="default", intensity=0.8)
+    snapshot.language = language
     snapshot.paused = [say("vrchat.pause.afk")]
     beat = Beat(
         controller_stop="untested", worn=True, feeling_since=None, start_refused=False, languages=drawable
     )
-    return scene_of(snapshot, language, beat, Notices(), "", 0)
+    return scene_of(snapshot, beat, Notices(), "", 0)
 
 
 def test_every_choice_can_be_reached_and_stop_fills_its_column_on_every_page():

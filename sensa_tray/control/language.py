@@ -1,4 +1,4 @@
-"""Which language the tray speaks."""
+"""Which language the tray, the headset and the remote speak."""
 
 from collections.abc import Iterable
 
