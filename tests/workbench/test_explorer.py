@@ -55,6 +55,7 @@ def test_every_scene_gives_a_value_in_chinese(browser, app):
         for index in range(len(EXHIBITS)):
             scenes.nth(index).click()
             expect(page.locator(".usable .badge")).to_have_text("有效")
+        scenes.nth(list(EXHIBITS).index("shader")).click()
         page.get_by_role("switch", name="冻结追踪器").check()
         expect(page.locator(".usable")).to_contain_text("输出会停止：其采样已中断。")  # noqa: RUF001
         assert not app.status()["hearing"]

@@ -113,8 +113,9 @@ class Instance:
     def _date_by(self, name: str, entry: Entry) -> None:
         if not entry.stale:
             self._stale.discard(name)
-            if entry.order:
-                self._burst.clock_s = max(entry.changed_s, self._burst.clock_s or -NEVER)
+            burst = self._burst
+            if entry.order and (burst.clock_s is None or entry.changed_s > burst.clock_s):
+                burst.clock_s = entry.changed_s
         elif name not in self._family.lasting:
             self._stale.add(name)
             self._lose(STALE)
@@ -133,8 +134,10 @@ class Instance:
                 burst = self._burst = burst.emptied()
         burst.has_news |= is_news
         burst.values[name], burst.orders[name] = value, order
-        burst.first_s = min(burst.first_s, now_s)
-        self._wait_from(now_s)
+        # The further fields of a burst's first step change neither time.
+        if now_s != burst.first_s:
+            burst.first_s = min(burst.first_s, now_s)
+            self._wait_from(now_s)
         if fault := family.fault(name, value):
             self._lose(fault)
 

@@ -32,6 +32,7 @@ class Tracker(SampleNode):
         self._life_s = life_s
         self._fields = {*target.family.fields, *target.family.forbidden}
         self._instances: dict[tuple[Source, str], Instance] = {}
+        self._places: dict[Entry, tuple[Instance, str]] = {}
         # Those that have a sample or await one. The others cost nothing.
         self._busy: dict[Instance, None] = {}
         self._last_heard: Instance | None = None
@@ -50,23 +51,28 @@ class Tracker(SampleNode):
         ]
 
     def heard(self, entry: Entry, changed: bool, now_s: float) -> bool:
-        prefix, field = self._target.family.split(entry.name)
-        instance = self._instances.get((entry.source, prefix))
-        if instance is None:
-            instance = Instance(self._target.family, prefix, entry.source.name, self._life_s)
-            self._instances[entry.source, prefix] = instance
+        instance, field = self._places.get(entry) or self._place(entry)
         instance.hear(field, entry, now_s)
         self._busy[instance] = None
         self._last_heard = instance
         return True
 
     def dropped(self, entry: Entry) -> None:
-        prefix, field = self._target.family.split(entry.name)
-        if instance := self._instances.get((entry.source, prefix)):
-            instance.forget(field)
-            if instance.is_empty:
-                del self._instances[entry.source, prefix]
-                self._busy.pop(instance, None)
+        if entry not in self._places:
+            return
+        instance, field = self._places.pop(entry)
+        instance.forget(field)
+        if instance.is_empty:
+            del self._instances[entry.source, instance.prefix]
+            self._busy.pop(instance, None)
+
+    def _place(self, entry: Entry) -> tuple[Instance, str]:
+        family = self._target.family
+        prefix, field = family.split(entry.name)
+        if (entry.source, prefix) not in self._instances:
+            self._instances[entry.source, prefix] = Instance(family, prefix, entry.source.name, self._life_s)
+        place = self._places[entry] = self._instances[entry.source, prefix], field
+        return place
 
     def update(self, now_s: float) -> bool:
         before = self.sample, self.reason, self.breaks
