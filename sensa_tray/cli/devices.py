@@ -213,7 +213,8 @@ def set_device(
 ) -> None:
     """Change a device's settings, or the feel of one feature."""
     general = commands.ConfigureDevice(name, None, always_connected, strength, _pairs(options))
-    felt = commands.SetFeel(name, feature=feature, **feel | {"sliders": dict(feel["sliders"])})
+    feel["sliders"] = dict(feel["sliders"])
+    felt = commands.SetFeel(name, feature=feature, **feel)
     changes = [] if felt == commands.SetFeel(name, feature=feature) else [felt]
     if general == commands.ConfigureDevice(name):
         if not changes:

@@ -9,11 +9,12 @@ from sensa_drivers import Description, Device, Feature, Latch, SpecError, State,
 from sensa_drivers.features import features_for
 from sensa_drivers.specs import Drivers, Spec
 from sensa_tray.config.schema import folded
-from sensa_tray.devices import wiring
+from sensa_tray.devices import feel, wiring
 from sensa_tray.devices.settings import DeviceSettings
 from sensa_tray.errors import BadInputError, suggestion
 from sensa_tray.messages import say
 from sensa_tray.motion.channels import Route
+from sensa_tray.motion.feels.feeling import Feeling, Surroundings
 
 RESCUE_S = 30.0
 # Longer than a pause between two touches.
@@ -75,6 +76,9 @@ class Member:
         self._lock = threading.Lock()
         self._wired: tuple[Entry, tuple[Feature, ...]] = (entry, ())
         self._routed: tuple[object, Collection[Route], tuple[wiring.Source, ...]] = (None, (), ())
+        # None while every feature is `direct`.
+        self.feeling: Feeling | None = None
+        self._felt_after = 0
         self._aimed_at_as: set[str] = set()
         if not entry.spec.is_server:
             try:
@@ -164,9 +168,11 @@ class Member:
         if self.wanted and self.device is not None and self.status.state in (State.FAILED, State.RETRYING):
             self.device.connect()
 
-    def drive(self, values: wiring.RouteValues) -> None:
+    def drive(self, values: wiring.RouteValues, around: Surroundings) -> None:
         """Runs on the engine's thread."""
         if self.device is None or not self.wanted:
+            if self.feeling is not None:
+                self.feeling.reset()
             return
         wired, routes, sources = self._routed
         if wired is not self._wired or routes != values.keys():
@@ -177,12 +183,21 @@ class Member:
             names = self._aimed_at_as
             if not wiring.is_aimed_at(names, values.keys()):
                 names = {*names, *entry.may_be}
-            sources = wiring.sources_of(names, features, entry.settings, values.keys())
+            sources = wiring.sources_of(names, *feel.as_fed(features, entry.settings), values.keys())
+            self.feeling, changed = feel.renewed(self.feeling, features, entry.settings, sources)
+            self.device.ease(changed)
             self._routed = (wired, frozenset(values), sources)
         before, self._origins = self._origins, wiring.position_origins(sources, values)
         if before != self._origins:
             self.device.ease([name for name in before if before[name] != self._origins.get(name)])
         given = wiring.read_sources(sources, values)
+        if (feeling := self.feeling) is not None:
+            if self._felt_after != self.interruptions or not self.is_connected:
+                self._felt_after = self.interruptions
+                feeling.reset()
+            given = feeling.step(given, around, self._clock())
+            if feeling.jumped:
+                self.device.ease(feeling.jumped)
         self.device.drive(given)
         if self.is_connected and any(
             given.get(s.feature) if s.is_level else s.feature in given for s in sources

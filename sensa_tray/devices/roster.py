@@ -27,6 +27,7 @@ from sensa_tray.devices.table import DEVICES
 from sensa_tray.devices.wiring import RouteValues
 from sensa_tray.errors import BadInputError, suggestion
 from sensa_tray.messages import say
+from sensa_tray.motion.feels.feeling import Surroundings
 
 if TYPE_CHECKING:
     from sensa_drivers.buttplug.server import Hold, View
@@ -127,9 +128,14 @@ class Roster:
         with self._lock:
             self.lookalikes.reconsider(member.entry.spec)
 
-    def drive(self, values: RouteValues) -> None:
+    def drive(self, values: RouteValues, around: Surroundings) -> float:
+        """Returns when a feel next needs the values, though none changes."""
+        due_s = math.inf
         for member in self.members:
-            member.drive(values)
+            member.drive(values, around)
+            if member.feeling is not None:
+                due_s = min(due_s, member.feeling.due_s)
+        return due_s
 
     def stop(self, wait_s: float) -> None:
         deadline_s = time.perf_counter() + wait_s

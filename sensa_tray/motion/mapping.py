@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 from sensa_tray.messages import say
 from sensa_tray.motion.curves import Curve
@@ -69,6 +70,17 @@ class Mapping(Node):
             return False
         self.offer(self.value)
         return True
+
+    @property
+    def is_allowed(self) -> bool:
+        """Whether it would drive, if its signal had a value."""
+        return not (self._permit.refusal(self.spatial) or self._gate_refusal())
+
+    @cached_property
+    def ceiling(self) -> float:
+        """The most that it can give."""
+        low, high = self.spec.output
+        return max(low + self._curve(step / 20) * (high - low) for step in range(21))
 
     def _gate_refusal(self) -> str:
         if self._gate is None:

@@ -22,6 +22,7 @@ class Channels:
         self.values: dict[Route, float | None] = {}
         self.live: set[Route] = set()
         self.changed = True
+        self.mixers: dict[Route, Mixer] = {}
 
 
 class Mixer(Node):
@@ -41,6 +42,7 @@ class Mixer(Node):
         self._permit = permit
         self._channels = channels
         channels.values[self.route] = None
+        channels.mixers[self.route] = self
         self._origin: tuple[int, int, float] | None = None
         self._easing: Easing | None = None
         self._last_position = 0.0
@@ -50,6 +52,11 @@ class Mixer(Node):
     def reason(self) -> str:
         reasons = list(dict.fromkeys(mapping.reason for mapping in self.mappings if mapping.reason))
         return _joined(reasons) if reasons else ""
+
+    @property
+    def leader(self) -> Mapping:
+        """The mapping whose value the route has, if it has one."""
+        return self.mappings[(self._offers.largest_number if self._is_level else self._offers.first_number) or 0]
 
     def update(self, now_s: float) -> bool:
         value = self._level() if self._is_level else self._position(now_s)

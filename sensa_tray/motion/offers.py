@@ -27,6 +27,10 @@ class Offers:
         return 0.0 if self._values else None
 
     @property
+    def largest_number(self) -> int | None:
+        return max(self._above_zero, key=self._above_zero.__getitem__, default=self._first)
+
+    @property
     def first_number(self) -> int | None:
         return self._first
 

@@ -95,7 +95,7 @@ class Wiring:
         """Give every route a twin for each reach. The nodes that stay go on undisturbed."""
         for reach in self._narrowed.keys() - reaches:
             for mixer in self._narrowed.pop(reach):
-                del self.channels.values[mixer.route]
+                del self.channels.values[mixer.route], self.channels.mixers[mixer.route]
                 self.channels.live.discard(mixer.route)
         for reach in reaches - self._narrowed.keys():
             self._narrowed[reach] = [self._twin(mixer, reach) for mixer in self.mixers]

@@ -8,6 +8,7 @@ from sensa_tray.inputs.base import PolledInput
 from sensa_tray.motion.channels import Route
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.permit import Permit
+from sensa_tray.motion.surroundings import EngineSurroundings
 from sensa_tray.signals.events import Event
 from sensa_tray.signals.node import Signal
 from sensa_tray.signals.ogb.reach import Reach
@@ -16,7 +17,8 @@ from sensa_tray.signals.store import Entry, Source
 if TYPE_CHECKING:
     from sensa_tray.motion.engine import Engine
 
-Drive = Callable[[Mapping[Route, float | None]], None]
+# It may return when it wants the same values again.
+Drive = Callable[[Mapping[Route, float | None]], float | None]
 Listener = Callable[[Sequence[Event], float], None]
 # Runs just before a step. It is given that step's events so far, to which it may add, and the time.
 Job = Callable[[list[Event], float], None]
@@ -41,6 +43,9 @@ class EnginePort(Protocol):
 
     def narrow_to(self, reaches: frozenset[Reach]) -> None:
         """Outputs are also given each route as narrowed to each of these. See `narrowed_route`."""
+
+    def redrive(self) -> None:
+        """Give the outputs their values again soon, though none has changed."""
 
     def add_listener(self, listener: Listener) -> None:
         """It is given each step's events and time, on the engine's thread, after the outputs."""
@@ -86,6 +91,9 @@ class EngineView:
         permit = copy.copy(self._loop.engine.permit)
         permit.pauses = permit.pauses.copy()
         return permit
+
+    def surroundings(self) -> EngineSurroundings:
+        return EngineSurroundings(lambda: self._loop.engine)
 
     def sources(self) -> Mapping[str, Source]:
         return self._loop.engine.store.sources.copy()

@@ -64,6 +64,7 @@ class EngineLoop:
         self._pauses: set[str] = set()
         self._traffic = DenseTraffic()
         self._driven_s = 0.0
+        self._redrive_s = math.inf
         self._catching_up_until_s = 0.0
         self._batches_due_s = math.inf
         self._closing = False
@@ -82,6 +83,10 @@ class EngineLoop:
         if reaches != self.engine.reaches:
             self.engine.reaches = reaches
             self.wake()
+
+    def redrive(self) -> None:
+        self._redrive_s = time.perf_counter()
+        self.wake()
 
     def add_listener(self, listener: Listener) -> None:
         with self._joining:
@@ -167,7 +172,7 @@ class EngineLoop:
 
     def _turn(self) -> None:
         engine = self.engine
-        deadline_s = min(engine.next_deadline_s(), self.stepped_s + _LONGEST_WAIT_S)
+        deadline_s = min(engine.next_deadline_s(), self._redrive_s, self.stepped_s + _LONGEST_WAIT_S)
         if engine.driving:
             deadline_s = min(deadline_s, self._driven_s + LEASE_RENEWAL_S)
         polled = [(each, each.sockets()) for each in self._inputs]
@@ -237,17 +242,20 @@ class EngineLoop:
         if self._closing:
             return
         if output is None:
-            if not self.engine.driving or now_s < self._driven_s + LEASE_RENEWAL_S:
+            renews = self.engine.driving and now_s >= self._driven_s + LEASE_RENEWAL_S
+            if not renews and now_s < self._redrive_s:
                 return
             output = Output(dict(self.engine.wiring.channels.values), {}, False)
         if output.reloaded:
             self._interrupt(say("runtime.profile_changed"))
         if (self._commands or self._read) and self._is_overtaken():
             return
+        self._redrive_s = math.inf
         for drive in self._outputs:
             if output.taps:
                 drive(output.values | output.taps)
-            drive(output.values)
+            if (due_s := drive(output.values)) is not None and due_s < self._redrive_s:
+                self._redrive_s = due_s
         self._driven_s = now_s
 
     def _is_overtaken(self) -> bool:

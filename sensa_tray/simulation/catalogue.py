@@ -8,6 +8,7 @@ SCENES = {
     "contacts": "contacts:ContactsScene",
     "partner": "spatial:PartnerScene",
     "hands": "spatial:HandsScene",
+    "evening": "evening:EveningScene",
     "four-anchor": "spatial:FourAnchorScene",
     "contact-position": "spatial:ContactPositionScene",
     "contact-speed": "spatial:ContactSpeedScene",

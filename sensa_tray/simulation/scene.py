@@ -27,6 +27,10 @@ class Scene:
         """Every avatar parameter at this time, in the order in which the game would send them."""
         return {}
 
+    def is_frozen_at(self, t_s: float) -> bool:
+        """Whether the game has a hitch, in which it sends nothing."""
+        return False
+
     def close(self) -> None:
         """Also called if `start` failed."""
 
@@ -53,4 +57,6 @@ def play(scene: Scene, post: Callable[[Sequence[Event]], None], done: threading.
     """Until `done` is set."""
     sender, start_s = Sender(), time.perf_counter()
     while not done.wait(FRAME_S):
-        post(sender.events(scene.values_at(time.perf_counter() - start_s)))
+        t_s = time.perf_counter() - start_s
+        if not scene.is_frozen_at(t_s):
+            post(sender.events(scene.values_at(t_s)))

@@ -13,7 +13,7 @@ from sensa_tray.devices.settings import FeelSettings
 from sensa_tray.errors import BadInputError, FieldError, suggestion
 from sensa_tray.features.devices.api import FeelStatus, SetFeel
 from sensa_tray.messages import say
-from sensa_tray.motion.feel_spec import LEVEL_FEELS, SLIDER_NAMES, SLIDERS, STROKE_FEELS, Feel
+from sensa_tray.motion.feels.spec import LEVEL_FEELS, SLIDER_NAMES, SLIDERS, STROKE_FEELS, Feel
 
 _FEELS = {Kind.LEVEL: LEVEL_FEELS, Kind.POSITION: STROKE_FEELS}
 _KEYS = {Kind.LEVEL: "feel", Kind.POSITION: "stroke_feel"}

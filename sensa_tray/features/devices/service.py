@@ -3,13 +3,14 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from weakref import WeakSet
 
 from sensa_tray.config.home import Home
 from sensa_tray.config.settings_schema import Settings
 from sensa_tray.control.checks import Check
 from sensa_tray.control.snapshot import Snapshot
-from sensa_tray.devices import pairing, wiring
+from sensa_tray.devices import feel, pairing, wiring
 from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster
 from sensa_tray.errors import SensaError
@@ -68,13 +69,16 @@ class DeviceService(Service):
     def start(self) -> None:
         self._roster.name_for_this_run(self.context.options.devices)
         self._narrow()
-        self.context.engine.add_output(self._roster.drive)
+        self.context.engine.add_output(partial(self._roster.drive, around=self.context.view.surroundings()))
 
     def tick(self, now_s: float) -> None:
         self._roster.demand.hear_input(self.context.view.last_input_s)
         self._roster.refresh()
         self._narrow()
         self._roster.note_missed(self.context.view.channels())
+        # An idle level begins with no change in any channel.
+        if any(member.is_connected and feel.has_idle(member.entry.settings) for member in self._roster.members):
+            self.context.engine.redrive()
         for member in self._roster.members:
             self._notice_connection(member)
             self._notice_battery(member)

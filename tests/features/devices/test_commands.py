@@ -36,6 +36,8 @@ class Program:
         self.loop = SimpleNamespace(
             last_input_s=-math.inf,
             channels=dict,
+            surroundings=lambda: None,
+            redrive=lambda: None,
             add_output=lambda drive: setattr(self, "drive", drive),
             narrow_to=lambda reaches: setattr(self, "reaches", reaches),
         )

@@ -1,5 +1,6 @@
 """The named feels, and the sliders and switches that adjust them."""
 
+import math
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -44,3 +45,8 @@ class Feel(Struct, frozen=True, kw_only=True):
     @property
     def changes_nothing(self) -> bool:
         return self.name == "direct" and not (self.sleep or self.idle or self.ease_frozen)
+
+
+def pattern_hz(usual_hz: float, feel: Feel) -> float:
+    """A motor that is written every 75 ms follows nothing faster than 3 Hz."""
+    return min(usual_hz * math.pow(2, 2 * feel.tempo - 1), 3.0)
