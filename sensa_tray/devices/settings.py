@@ -7,8 +7,8 @@ from msgspec import Meta, Struct, field
 from sensa_tray.errors import FieldError
 from sensa_tray.messages import say
 from sensa_tray.motion.channels import Channel
-from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.motion.feels.spec import FeelName, StrokeFeel
+from sensa_tray.signals.ogb.reach import Reach
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 

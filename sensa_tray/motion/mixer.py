@@ -56,7 +56,9 @@ class Mixer(Node):
     @property
     def leader(self) -> Mapping:
         """The mapping whose value the route has, if it has one."""
-        return self.mappings[(self._offers.largest_number if self._is_level else self._offers.first_number) or 0]
+        return self.mappings[
+            (self._offers.largest_number if self._is_level else self._offers.first_number) or 0
+        ]
 
     def update(self, now_s: float) -> bool:
         value = self._level() if self._is_level else self._position(now_s)

@@ -44,7 +44,9 @@ class EngineSurroundings:
         engine = self._engine()
         mixers = engine.wiring.channels.mixers
         mappings = (mapping for route in routes if route in mixers for mapping in mixers[route].mappings)
-        return max((each.ceiling for each in mappings if each.is_allowed), default=0.0) * engine.permit.intensity
+        return (
+            max((each.ceiling for each in mappings if each.is_allowed), default=0.0) * engine.permit.intensity
+        )
 
 
 def _is_game(source: Source) -> bool:

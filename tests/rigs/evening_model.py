@@ -85,7 +85,9 @@ def polled_stroker(evening):
             depth = frames.pop().depth
         if now_s >= ramp.end_s:
             gap = depth - ramp.end
-            wanted = math.copysign(min(top_speed, math.sqrt(2 * acceleration * abs(gap)), abs(gap) / tick_s), gap)
+            wanted = math.copysign(
+                min(top_speed, math.sqrt(2 * acceleration * abs(gap)), abs(gap) / tick_s), gap
+            )
             speed += min(max(wanted - speed, -acceleration * tick_s), acceleration * tick_s)
             end = min(max(ramp.end + speed * tick_s, 0.0), 1.0)
             ramp = Ramp(ramp.end, end, ramp.end_s, ramp.end_s + tick_s)

@@ -77,7 +77,9 @@ class DeviceService(Service):
         self._narrow()
         self._roster.note_missed(self.context.view.channels())
         # An idle level begins with no change in any channel.
-        if any(member.is_connected and feel.has_idle(member.entry.settings) for member in self._roster.members):
+        if any(
+            member.is_connected and feel.has_idle(member.entry.settings) for member in self._roster.members
+        ):
             self.context.engine.redrive()
         for member in self._roster.members:
             self._notice_connection(member)

@@ -149,5 +149,7 @@ class Feeling:
             self._intensity = intensity
             self.jumped += [*self._sways, *(part.name for part in self.parts if part.feel.name == "auto")]
         for name, sway in self._sways.items():
-            values[name] = sway.step(values.get(self._stroke_name), intensity, self._stroke_name in self.jumped)
+            values[name] = sway.step(
+                values.get(self._stroke_name), intensity, self._stroke_name in self.jumped
+            )
         return {name: value for name, value in values.items() if value is not None}

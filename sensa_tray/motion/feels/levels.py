@@ -47,7 +47,9 @@ class Vibration:
             return 0.0
         if feel.name == "pulse":
             self.is_moving = True
-            return contact * (1 - self._dip(1 + 2 * contact, elapsed_s) * _scaled(_PULSE_DEPTH, feel.variation))
+            return contact * (
+                1 - self._dip(1 + 2 * contact, elapsed_s) * _scaled(_PULSE_DEPTH, feel.variation)
+            )
         share = 1.0 if feel.name == "motion" else feel.movement
         goal = (1 - share) * contact + share * self._speed
         # Smoothing must not delay the start of a contact.
@@ -55,7 +57,9 @@ class Vibration:
         level = max(self._level, self._accent)
         self.is_moving = feel.name == "wave" or bool(self._speed or self._accent) or self._level != goal
         if feel.name == "wave":
-            level *= 1 - self._dip(_WAVE_HZ, elapsed_s) * _scaled(_WAVE_DEPTH, feel.variation) * (1 - self._speed)
+            level *= 1 - self._dip(_WAVE_HZ, elapsed_s) * _scaled(_WAVE_DEPTH, feel.variation) * (
+                1 - self._speed
+            )
         return level
 
     def _measure(self, contact: float | None, origin: object, elapsed_s: float, now_s: float) -> None:
