@@ -285,6 +285,23 @@ class SetFeel(Command[None]):
     reset: bool = False
 
 
+class FeelPreview(Struct, frozen=True):
+    step_s: float
+    # "contact", then each channel that the feel drives.
+    lines: dict[str, list[float | None]]
+
+
+class PreviewFeel(Command[FeelPreview]):
+    """What a feel makes of a made-up contact. It drives and saves nothing."""
+
+    feel: str
+    kind: Literal["position", "level"] = "level"
+    sliders: dict[str, float] = field(default_factory=dict)
+    sleep: bool = False
+    idle: float = 0.0
+    ease_frozen: bool = False
+
+
 class AssignFeature(Command[None]):
     """`channel` may also be "none" or "default"."""
 

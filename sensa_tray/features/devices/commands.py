@@ -47,6 +47,7 @@ class DeviceCommands:
             commands.ConfigureDevice: self._configure,
             commands.RunDeviceTest: lambda c: test_run.run_test(roster, roster.find(c.name), c.feature),
             commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value),
+            commands.PreviewFeel: feel.preview_feel,
             commands.SetFeel: partial(feel.set_feel, roster),
             commands.LimitDevice: self._limit,
             commands.AssignFeature: lambda c: pairing.assign(

@@ -1,5 +1,7 @@
 """Choosing a feel, and reporting it."""
 
+from typing import Any
+
 from msgspec import structs
 
 from sensa_drivers import Feature, Kind
@@ -11,8 +13,9 @@ from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster
 from sensa_tray.devices.settings import FeelSettings
 from sensa_tray.errors import BadInputError, FieldError, suggestion
-from sensa_tray.features.devices.api import FeelStatus, SetFeel
+from sensa_tray.features.devices.api import FeelPreview, FeelStatus, PreviewFeel, SetFeel
 from sensa_tray.messages import say
+from sensa_tray.motion.feels import preview
 from sensa_tray.motion.feels.spec import LEVEL_FEELS, SLIDER_NAMES, SLIDERS, STROKE_FEELS, Feel
 
 _FEELS = {Kind.LEVEL: LEVEL_FEELS, Kind.POSITION: STROKE_FEELS}
@@ -34,9 +37,16 @@ def set_feel(roster: Roster, command: SetFeel) -> None:
     pairing.change_settings(roster, member, changes)
 
 
+def preview_feel(command: PreviewFeel) -> FeelPreview:
+    kind = Kind(command.kind)
+    check_fit(command.kind, command.feel, _FEELS[kind])
+    values = checked_adjustments(command.sliders, command.sleep, command.idle, command.ease_frozen)
+    return FeelPreview(preview.STEP_S, preview.preview(Feel(name=command.feel, **values), kind is Kind.LEVEL))
+
+
 def checked_adjustments(
     sliders: dict[str, float], sleep: bool | None, idle: float | None, ease_frozen: bool | None
-) -> dict[str, object]:
+) -> dict[str, Any]:
     given = {folded(name): value for name, value in sliders.items()}
     for name in given:
         if name not in SLIDER_NAMES:

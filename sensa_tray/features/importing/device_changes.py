@@ -90,6 +90,21 @@ class DeviceChanges:
             self._skipped.append(say("importing.no_duration_mult", label=aim.label))
         return True
 
+    def set_idle(self, name: str, aim: Aim, toy: Toy) -> bool:
+        """False for a toy that may already be in use, which an import must not make stronger."""
+        if name in self._saved or self._lookalikes(toy) or self._servers():
+            return False
+        if aim.feature:
+            features = self._devices[name].features
+            feature = msgspec.structs.replace(
+                features.get(aim.feature, FeatureSettings()), idle=aim.output.idle
+            )
+            self._set(name, features=features | {aim.feature: feature})
+        else:
+            self._set(name, idle=aim.output.idle)
+        self.done.append(say("importing.idle_level", label=aim.label, level=f"{aim.output.idle:.0%}"))
+        return True
+
     def _servers(self) -> dict[str, DeviceSettings]:
         return {name: d for name, d in self._saved.items() if is_intiface(d.spec) and "#" not in d.spec}
 

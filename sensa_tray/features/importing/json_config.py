@@ -149,7 +149,7 @@ def read_json_config(text: str, label: str) -> Setup:
             setup.skipped.append(say("importing.output_off", output=output.id))
         for link in raw.links if raw.enabled else ():
             try:
-                output.links += _links(link, config.version, output.id, setup.skipped)
+                output.links += _links(link, config.version, output, setup.skipped)
             except (ValidationError, UnicodeError) as error:
                 raise BadInputError(
                     say("importing.bad_link", label=label, number=index + 1, error=error, hint=_MEND)
@@ -181,8 +181,8 @@ def _parse(text: str, label: str) -> _Config:
         raise BadInputError(say("core.failed", label=label, error=error, hint=_MEND)) from error
 
 
-def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) -> list[Link]:
-    name = raw.get("kind")
+def _links(raw: dict[str, Any], version: int, output: Output, skipped: list[str]) -> list[Link]:
+    name, label = raw.get("kind"), output.id
     if name not in (*_KINDS, "vrchat.avatarParameter", "constant"):
         unknown = say("importing.unknown_link", label=label, kind=plain(str(name), 60))
         skipped.append(model.audio_note(label) if name == "systemAudio" else unknown)
@@ -195,7 +195,7 @@ def _links(raw: dict[str, Any], version: int, label: str, skipped: list[str]) ->
         skipped.append(say("importing.unknown_plugin", label=label, plugin=plain(link.plugin, 60)))
         return []
     if link.kind == "constant":
-        skipped += [model.idle_level_note(label)] if link.level > 0 else []
+        output.idle = max(output.idle, min(link.level, 1.0))
         return []
     # The first of each kind applies.
     mutators = {mutator.kind: mutator for mutator in reversed(link.mutators)}

@@ -52,6 +52,8 @@ class Output:
     id: str
     links: list[Link] = field(default_factory=list)
     linear: dict[str, float] = field(default_factory=dict)
+    # The level of its constant link.
+    idle: float = 0.0
     # The id is a name, as in config.txt, and not a pair of indices.
     has_old_id: bool = False
     prefers_linear: bool = False
@@ -108,10 +110,6 @@ def plain(text: str, length: int = 200) -> str:
 def as_named(name: str) -> str:
     """A name on the avatar, which must still match, so joiners and odd spaces stay."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", name[:MAX_NAME_LENGTH]).strip()
-
-
-def idle_level_note(label: str) -> str:
-    return say("importing.no_idle_level", label=label)
 
 
 def audio_note(label: str) -> str:

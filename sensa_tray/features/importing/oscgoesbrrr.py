@@ -71,6 +71,7 @@ def import_config(
     devices = DeviceChanges(current, setup, toys, target.stem)
     for aim in aims:
         _carry_over(aim, profile, devices, setup.skipped)
+    _carry_over_idle(setup, aims, devices)
     general.take_general()
     skipped = list(dict.fromkeys(setup.skipped))
     if profile.is_empty:
@@ -123,6 +124,17 @@ def _carry_over(aim: Aim, profile: ProfileText, devices: DeviceChanges, skipped:
                 skipped.append(say("importing.thrusts", label=aim.label))
             if channel != "stroke" or devices.limit_stroker(name, aim, aim.toy):
                 profile.add(aim, channel, f"{name}/{aim.feature}" if aim.feature else name)
+
+
+def _carry_over_idle(setup: Setup, aims: list[Aim], devices: DeviceChanges) -> None:
+    carried = set()
+    for aim in aims:
+        if aim.output.idle and aim.toy and "vibrate" in aim.channels:
+            name = devices.pair(aim.toy)
+            if name and devices.set_idle(name, aim, aim.toy):
+                carried.add(aim.output.id)
+    left = (output for output in setup.outputs if output.idle and output.id not in carried)
+    setup.skipped += [say("importing.no_idle_level", label=output.id) for output in left]
 
 
 def _free_path(library: ProfileLibrary, name: str) -> Path:

@@ -76,7 +76,7 @@ def read_text_config(text: str, label: str) -> Setup:
         options = _Options(defaults | own)
         output = Output(id=plain(device_id), has_old_id=True)
         output.linear = {key: options.number(key.lower(), 0.0) for key in _LINEAR if key.lower() in options}
-        output.links = _links(options, output.id, setup.skipped)
+        output.links = _links(options, output, setup.skipped)
         setup.outputs.append(output)
     return setup
 
@@ -112,7 +112,8 @@ def _split(text: str, label: str, skipped: list[str]) -> tuple[_Options, dict[st
     return general, devices
 
 
-def _links(options: _Options, label: str, skipped: list[str]) -> list[Link]:
+def _links(options: _Options, output: Output, skipped: list[str]) -> list[Link]:
+    label = output.id
     scale, idle = options.number("scale", 1.0), options.number("idle", 0.0)
     kinds = _KINDS.get(options.text("type").lower() or "all", ())
     if not kinds and options.text("type").lower() != "none":
@@ -123,7 +124,7 @@ def _links(options: _Options, label: str, skipped: list[str]) -> list[Link]:
     if len(include) > MAX_IDS:
         raise options["id"].fault(say("importing.id_list", limit=MAX_IDS))
     if idle > 0 and scale > 0:
-        skipped.append(model.idle_level_note(label))
+        output.idle = min(idle, 1.0) * min(scale, 1.0)
     switches = FEATURE_SWITCHES.items()
     features = tuple(name for key, name in switches if options.truth(key.lower(), name.endswith("others")))
 

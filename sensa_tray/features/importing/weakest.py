@@ -13,7 +13,8 @@ def weakest(outputs: Sequence[Output]) -> Output:
         if other.links != links:
             shared = (_shared(ours, theirs) for ours in links for theirs in other.links)
             links = list(dict.fromkeys(link for link in shared if link and link.can_drive))[:MAX_LINKS]
-    return replace(first, links=links, linear=_narrowest([output.linear for output in outputs]))
+    idle = min(output.idle for output in outputs)
+    return replace(first, links=links, idle=idle, linear=_narrowest([output.linear for output in outputs]))
 
 
 def _narrowest(options: list[dict[str, float]]) -> dict[str, float]:

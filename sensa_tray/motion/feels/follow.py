@@ -77,7 +77,7 @@ class Follower:
         # In motion it keeps to an even tick, since uneven moves would make a device's speed flutter.
         if not self.is_moving or self.has_jumped or now_s >= self.due_s - SLACK_S:
             self._stepped_s = now_s
-            self._advance(course, course.at(now_s, heard_s), 0.0 if self.has_jumped else elapsed_s, now_s)
+            self._advance(course, heard_s, 0.0 if self.has_jumped else elapsed_s, now_s)
         return 0.5 + (self._position - 0.5) * self._length
 
     @property
@@ -108,7 +108,8 @@ class Follower:
             self._centre += _within(beat.centre - self._centre, 1.0 if self._gain == 1 else step / 2)
         self._gain = min(max(gain, self._gain - _SHORTENING_PER_S * elapsed_s), self._gain + step)
 
-    def _advance(self, course: Course, guess: Motion | None, elapsed_s: float, now_s: float) -> None:
+    def _advance(self, course: Course, heard_s: float, elapsed_s: float, now_s: float) -> None:
+        guess = course.at(now_s, heard_s)
         self._shorten(course, elapsed_s)
         self._is_riding = guess is not None
         self._has_ridden |= self._is_riding and now_s - course.sampled_s > 2 * course.frame_s
@@ -122,6 +123,9 @@ class Follower:
             closing_per_s, braking = 1.5 * closing_per_s, 2 * braking
         swing = course.beat.reach * course.beat.radians_per_s**2 * gain if course.beat else 0.0
         hardest = max(braking, 1.15 * swing + braking / 2)
+        if guess is None and heard_s > course.sampled_s + course.frame_s:
+            # The avatar has halted, and running on would take the stroke deeper than it went.
+            hardest *= 4
         count = math.ceil(elapsed_s / _SUBSTEP_S)
         for left in range(count, 0, -1):
             step_s = elapsed_s / count

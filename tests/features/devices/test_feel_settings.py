@@ -89,3 +89,12 @@ def test_an_outside_edit_applies_at_once_only_where_it_lowers_output():
         (device({"idle": 0.1}, idle=0.3), device(idle=0.3)),
     ]:
         assert same_device(narrowest_device(old, new), old)
+
+
+def test_the_preview_shows_each_feel_and_follows_its_sliders(program):
+    def lines(*arguments):
+        return program.send(c.PreviewFeel(*arguments)).lines
+
+    assert list(lines("lively", "position")) == ["contact", "stroke", "twist"]
+    assert lines("pulse", "level", {"variation": 0})["vibrate"] == lines("pulse")["contact"]
+    assert lines("pulse")["vibrate"] != lines("pulse")["contact"]

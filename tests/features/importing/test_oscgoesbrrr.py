@@ -63,7 +63,8 @@ def test_each_version_drives_the_same_features_of_the_same_toys(tmp_path, versio
     ]
     assert (stroke.range, stroke.speed) == ((0.1, 0.6), 1)
     assert (done.settings.vrchat.forward, done.settings.avatar_menu.level) == (("127.0.0.1:9002",), "Level")
-    for left_out in "idle level", "system audio", "intiface.9.0", "pc:9003", "OSCQuery", "on the network":
+    assert devices["Lovense Edge"].features["motor2"].idle == 0.1 and "idle level" not in done.skipped
+    for left_out in "system audio", "intiface.9.0", "pc:9003", "OSCQuery", "on the network":
         assert left_out in done.skipped and left_out in done.text
 
 

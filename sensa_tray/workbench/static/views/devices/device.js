@@ -6,6 +6,7 @@ import { button, segmented, textInput, toggle } from "../../lib/controls.js";
 import { fill, h, keyedList, setText, whenChanged } from "../../lib/dom.js";
 import { askName, dialog, toast } from "../../lib/feedback.js";
 import { fixButton } from "../../lib/fix.js";
+import { feelPicker } from "../../lib/feel-picker.js";
 import { badge, card, disclosure, field, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { featurePanel } from "./feature.js";
@@ -43,13 +44,14 @@ export function deviceCard({ name, spec }, page, shapes) {
     (change) => segmented(t("devices.preset"), presets, null, change)));
   const reactsTo = reactions(name, "", page);
   const unknown = notice(t("devices.unknown_features"), "", button(t("devices.connect"), () => send("connect_device", { name })));
+  const [feel, strokeFeel] = [feelPicker({ name, kind: "level" }), feelPicker({ name, kind: "position" })];
   const options = driverOptions(name, page);
   const element = card({ title: name, actions: [battery, state, test] },
     problem, verdict,
     h(".form", preset,
       field(t("devices.strength"), saved.add((device) => device.strength, configure("strength"), (change) => segmented(t("devices.strength"), strengths, null, change))),
       switcher("enabled", t("devices.enabled_help")), switcher("always_connected", t("devices.always_connected_help"))),
-    reactsTo, unknown, features,
+    reactsTo, strokeFeel, feel, unknown, features,
     disclosure(t("devices.more"), options,
       h(".row", button(t("common.rename"), rename, { icon: "edit" }), button(t("devices.forget"), forget, { icon: "trash", look: "danger" }))));
   element.querySelector("header > div").append(model);
@@ -73,6 +75,8 @@ export function deviceCard({ name, spec }, page, shapes) {
     preset.hidden = !device.preset;
     saved.update(device);
     reactsTo.update(device.reacts_to);
+    feel.update(device.feel);
+    strokeFeel.update(device.stroke_feel);
     showFeatures(device.features);
     options.update();
   };

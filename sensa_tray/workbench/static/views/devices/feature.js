@@ -7,9 +7,10 @@ import { send } from "../../lib/api.js";
 import { button, select, slider } from "../../lib/controls.js";
 import { h, setText } from "../../lib/dom.js";
 import { toast } from "../../lib/feedback.js";
+import { feelPicker } from "../../lib/feel-picker.js";
 import { tidy } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
-import { field, meter, notice } from "../../lib/panels.js";
+import { disclosure, field, meter, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { jog } from "./jog.js";
 import { reactions } from "./reactions.js";
@@ -56,11 +57,13 @@ export function featurePanel(name, first, page, shapes, open) {
     (change) => formField("feature", fieldOf(table, key), first[key], change));
   const test = button(t("devices.test_feature"), async () => toast(await send("run_device_test", address)), { icon: "play" });
   const [output, follows, bounds, reactsTo] = [meter(t("devices.output")), h("small"), limits(name, first, page), reactions(name, first.name, page)];
+  const feel = feelPicker({ name, kind: first.kind, feature: first.name });
+  const ownFeel = disclosure(t("devices.feel_own"), feel);
   const element = h("details.feature", { open },
     h("summary", icon("down"), h(".grow", h("strong", first.label), follows), output),
     h(".stack",
       first.thrusts && notice(t("devices.thrusts"), "warn"),
-      field(t("devices.channel"), h(".row", channel, test)), bounds, reactsTo,
+      field(t("devices.channel"), h(".row", channel, test)), bounds, reactsTo, ownFeel,
       first.kind === "position" && h(".form", RARE_LIMITS.map(rare))));
   element.update = (feature) => {
     const followed = feature.channel ? t("devices.follows", { name: choiceLabel("channel", feature.channel) }) : t("devices.follows_nothing");
@@ -69,6 +72,7 @@ export function featurePanel(name, first, page, shapes, open) {
     test.disabled = !feature.channel || page.status.stopped;
     saved.update(feature);
     bounds.update(feature);
+    feel.update(ownFeel.open ? feature.feel : null);
     reactsTo.update(feature.reacts_to);
   };
   return element;
