@@ -114,9 +114,7 @@ class Runtime:
         catalogue()
         self._safety.start(activate=self.context.options.activate)
         self._hold_unless_settings_are_known()
-        if DESKTOP.of(self.context.settings.current).start_paused:
-            self._safety.pause()
-            self._notify("info", say("runtime.started_paused"))
+        self._pause_if_set_to()
         for service in self._services:
             service.start()
         # Last, so that the devices are written first.
@@ -231,7 +229,13 @@ class Runtime:
         if not self.context.settings.loaded:
             self._safety.hold(UNREADABLE)
         elif UNREADABLE in self._safety.latch.holds:
+            self._pause_if_set_to()
             self._safety.end_hold(UNREADABLE)
+
+    def _pause_if_set_to(self) -> None:
+        if DESKTOP.of(self.context.settings.current).start_paused:
+            self._safety.pause()
+            self._notify("info", say("runtime.started_paused"))
 
     def _profile_changed(self, own_edit: bool) -> None:
         self._loop.use(self.context.profile.current.plan, keep_activation=own_edit)
