@@ -74,8 +74,8 @@ class GuardedWorld(World):
 
 def strike(world, fault, delay_s):
     """The seconds that each device took to stop. It leaves the program dead."""
-    world.get_moving()
     guardian = world.app.wait_guardian()
+    world.get_moving()
     # As if it had just been restarted, so that the rig can start the next program itself.
     (world.home / "run" / "restarted.pid").touch()
     time.sleep(delay_s)

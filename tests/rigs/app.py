@@ -165,7 +165,11 @@ class App:
             return self.status()
 
     def status(self):
-        return self.client.status(60)
+        status = self.client.status(60)
+        if self._has_guardian and status["guardian"]["pid"]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                self._guardians.add(psutil.Process(status["guardian"]["pid"]))
+        return status
 
     def send(self, command, **fields):
         return self.client.send(json.dumps({"command": command, **fields}).encode())
@@ -189,8 +193,7 @@ class App:
         known = (None, other_than and other_than.pid)
         status = self.wait_status(lambda status: status["guardian"]["pid"] not in known, 60)
         assert status["guardian"]["state"] == "watching", status["guardian"]
-        self._guardians.add(guardian := psutil.Process(status["guardian"]["pid"]))
-        return guardian
+        return psutil.Process(status["guardian"]["pid"])
 
     def restarted(self):
         """The process that the guardian started in this one's place, if it is running."""

@@ -17,7 +17,9 @@ def alarm_s(reading_at, gaps_s=(LOOK_S,) * 100):
     [
         pytest.param(lambda n: Reading(n, {0: (n, 2)}, False), None, id="alive"),
         pytest.param(lambda n: Reading(1, {}, False), None, id="frozen while idle"),
-        pytest.param(lambda n: Reading(1, {0: (n, 5)}, False), 2, id="engine"),
+        pytest.param(lambda n: Reading(1, {0: (1, 5)}, False), 2, id="everything"),
+        pytest.param(lambda n: Reading(1, {0: (n, 5)}, False), 6.75, id="the engine alone"),
+        pytest.param(lambda n: Reading(n // 16, {0: (1 + n // 6, 2)}, False), None, id="crawling"),
         pytest.param(lambda n: Reading(2 * n, {0: (n, 2), 1: (1, 2)}, False), 2, id="one device"),
         pytest.param(lambda n: Reading(n, {0: (1, 2)}, False), 6.75, id="one device, overloaded"),
         pytest.param(lambda n: Reading(2 * n, {0: (1, 5)}, False), 5, id="a slow link"),
