@@ -62,6 +62,10 @@ def _found(parts: MenuParts, found: FoundDevice) -> Item:
     if found.detail:
         detail = one_line(worded(found.detail, parts.desktop.language), 30)
         name = say("desktop.menu.with_detail", text=name, detail=detail)
+    if not found.can_pair:
+        return Item(
+            f"named {key}", name, children=separated(parts.paragraph("warning", found.warning, "setup"))
+        )
     label, pair = say("desktop.device.pair", name=name), parts.actions.doing(partial(parts.tasks.pair, found))
     if not found.warning:
         return Item(key, label, pair)

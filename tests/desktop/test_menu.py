@@ -145,6 +145,12 @@ def test_everyday_profiles_come_first_and_special_ones_are_a_step_further_in():
     assert menu.click("Profiles/For special/Screen tile") == commands.UseProfile("shader")
 
 
+def test_a_machine_that_is_left_to_intiface_is_named_and_not_offered():
+    found = FoundDevice(spec="ble:x", name="OSSM", warning="Use Intiface.", can_pair=False)
+    item = Menu(pairing=PairingStatus(found=[found]))["Devices/OSSM"]
+    assert item.action is None and [line.label for line in item.children] == ["Use Intiface."]
+
+
 def test_a_warning_is_read_before_pairing():
     found = FoundDevice(spec="tcode:COM7", name="Board", warning="It moves.")
     item = Menu(pairing=PairingStatus(found=[found]))["Devices/Pair Board"]
