@@ -124,7 +124,8 @@ class Engine:
                 self.graph.reset()
             case told.Release() if permit.halted:
                 permit.halted = False
-                self.store.doubt_switches(now_s)
+                if event.doubts_switches:
+                    self.store.doubt_switches(now_s)
                 self.graph.reset()
             case told.Pause(reason, True):
                 permit.pauses[reason] = None

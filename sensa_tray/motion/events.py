@@ -11,6 +11,9 @@ class Halt(Event, tag="halt"):
 class Release(Event, tag="release"):
     """The latch was cleared."""
 
+    # False in older recordings, which replay as they ran.
+    doubts_switches: bool = False
+
 
 class Pause(Event, tag="pause"):
     """Output rests while any reason holds. `reason` is a clause: "you are AFK"."""

@@ -297,7 +297,7 @@ def test_resume_does_not_restart_a_bool_until_it_is_heard_again():
         '[signals.s]\nkind = "parameter"\npath = "Pat"\n[[mappings]]\nsignal = "s"\nchannel = "vibrate"'
     )
     assert bench.at(0, {"Pat": True}).channels["vibrate"] == 1
-    assert bench.at(0.5, {}, Halt()).at(1, {}, Release()).channels["vibrate"] is None
+    assert bench.at(0.5, {}, Halt()).at(1, {}, Release(True)).channels["vibrate"] is None
     assert bench.at(1.5, {"Pat": True}).channels["vibrate"] == 1
 
 
