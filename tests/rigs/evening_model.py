@@ -130,7 +130,7 @@ def figures(evening, path, hz):
     acceleration = numpy.pad(abs(path[2 * n :] - 2 * path[n:-n] + path[: -2 * n]), n) / (n * STEP_S) ** 2
     return Figures(
         float(numpy.mean(lengths)),
-        float(numpy.angle(true / ours)) / (math.tau * hz),
+        ((float(numpy.angle(true / ours)) / math.tau + 0.1) % 1 - 0.1) / hz,
         float(numpy.sqrt(numpy.mean(settled(path - truth) ** 2))),
         [
             float(acceleration[(t_s >= frame.time_s - frame.hitch_s) & (t_s <= frame.time_s + 0.3)].max())
