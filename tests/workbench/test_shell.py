@@ -88,7 +88,7 @@ def test_the_keyboard_reaches_stop_first_and_then_shapes_a_curve(page, app):
     app.send("resume")
     for control in (
         page.locator("nav").get_by_role("link", name="Profiles"),
-        page.get_by_role("region", name="default").get_by_role("button", name="Edit"),
+        page.get_by_role("region", name="Standard").get_by_role("button", name="Edit"),
     ):
         tab_to(control)
         page.keyboard.press("Enter")
@@ -111,6 +111,13 @@ def test_stop_stays_in_view_and_every_control_suits_a_pointer(page, size):
     page.set_viewport_size({"width": 1360, "height": 900})
 
 
+def test_resume_can_be_chosen_when_released_devices_wait_for_it(page, app):
+    expect(page.locator(".safety").get_by_role("button", name="Resume")).to_be_disabled()
+    app.send("release_devices")
+    press(page, "Resume")
+    app.wait_connected()
+
+
 def test_names_stay_text(page):
     for view in ("overview", "parameters", "devices"):
         go_to(page, view)
@@ -125,7 +132,7 @@ def test_the_broken_link_is_shown_with_the_way_to_its_fix(page, app):
     expect(page.get_by_role("region", name="Signals")).to_contain_text("Broken here")
     expect(page.locator(".safety")).to_contain_text('Did you mean "format"?')
     page.locator(".faults").get_by_role("link", name="Open Profiles").click()
-    expect(page.get_by_role("region", name="default")).to_contain_text("formt")
+    expect(page.get_by_role("region", name="Standard")).to_contain_text("formt")
     path.unlink()
     expect(page.locator(".safety")).to_contain_text("Running")
 

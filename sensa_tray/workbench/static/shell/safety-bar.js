@@ -36,8 +36,10 @@ export function safetyBar() {
   onStatus((status) => {
     const text = status.stopped ? t("shell.stopped_by", { reason: status.stop_reason }) : status.summary;
     showState([status.state, text]);
-    // Never disabled: it also takes back released devices, and tries failed ones again.
-    setAttributes(resume, { class: status.stopped || status.paused.length ? "primary" : "" });
+    const isResting = status.stopped || status.paused.length > 0;
+    // Resume also takes back released devices, and tries again those that wait or have failed.
+    const devicesWait = status.pairing.released || status.devices.some(({ state }) => state === "held" || state === "failed");
+    setAttributes(resume, { disabled: !isResting && !devicesWait, class: isResting ? "primary" : "" });
     setAttributes(activation, { disabled: status.stopped, "aria-pressed": status.spatial_active });
     setText(activation.lastChild, t(status.spatial_active ? "shell.deactivate" : "shell.activate"));
   });
