@@ -56,7 +56,8 @@ else:
         except OSError:
             return None
         for process in processes:
-            with contextlib.suppress(OSError):
-                if Path(process, "comm").read_bytes() == b"vrmonitor\n":
+            # A Path and a buffer would cost more than the read.
+            with contextlib.suppress(OSError), open(f"{process}/comm", "rb", buffering=0) as name:  # noqa: PTH123
+                if name.read(32) == b"vrmonitor\n":
                     return True
         return False

@@ -12,7 +12,7 @@ from PIL import ImageColor
 from sensa_tray.config.home import Home
 from sensa_tray.control.commands import ChangeSettings, Resume, Stop
 from sensa_tray.features.registry import SERVICES
-from sensa_tray.features.steamvr import drawing, manifests, supervisor, system
+from sensa_tray.features.steamvr import drawing, launcher, manifests, supervisor, system
 from sensa_tray.messages import code_of, say
 from sensa_tray.runtime.app import Runtime
 from sensa_tray.runtime.options import Options
@@ -179,6 +179,9 @@ def test_a_crashed_child_is_replaced_and_must_be_tested_again(room, vr):
     room.until(lambda now: now.steamvr.link == "failed")
     vr.set("crash", False)
     assert room.until(lambda now: now.steamvr.link == "connected").steamvr.controller_stop == "untested"
+    vr.set("refuse-pictures")
+    room.runtime.send(Stop())
+    assert "RequestFailed" in room.until(lambda now: now.steamvr.link == "failed").steamvr.failure
     # With no word from it, as when it crashes.
     room.running = False
     room.until(lambda now: pauses(now) == ["steamvr.pause.closed"] and now.steamvr.link == "absent")
@@ -213,6 +216,23 @@ def test_refusals_leave_what_still_works_and_are_named(vr, request):
     assert "steamvr.stop.manifest_failed" in map(code_of, room.runtime.snapshot().problems)
     vr.click(*STOP)
     room.until(lambda now: now.stopped)
+
+
+def test_a_slow_steamvr_and_a_headset_with_no_sensor_are_no_problem_and_dead_buttons_are_told(vr, request):
+    for flag in ("no-server", "no-sensor", "off", "unbound"):
+        vr.set(flag)
+    room = request.getfixturevalue("room")
+    wait_for(lambda: vr.calls("init"), timeout_s=60)
+    vr.set("no-server", False)
+    snapshot = room.until(lambda now: now.steamvr.controller_stop == "inactive")
+    assert not snapshot.paused and "steamvr.lost" not in [code_of(each.text) for each in snapshot.notices]
+
+
+def test_the_launcher_starts_the_program_in_the_home_that_it_is_given(tmp_path, monkeypatch):
+    script = "import os; os.mkdir(os.environ['SENSA_HOME'])"
+    monkeypatch.setattr(launcher, "launch_command", lambda: [sys.executable, "-c", script])
+    launcher.main([str(tmp_path / "given home")])
+    wait_for((tmp_path / "given home").exists, timeout_s=60)
 
 
 def test_start_with_steamvr_is_retried_starts_no_second_copy_and_is_removed(vr, home):
