@@ -10,6 +10,8 @@ from sensa_drivers.tcode.protocol import axis_feature
 from sensa_tray.devices import feel, wiring
 from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
 from sensa_tray.motion.events import Halt, Pause, SetActivation, SetIntensity
+from sensa_tray.motion.feels.follow import Follower, Pace
+from sensa_tray.motion.feels.spec import Feel
 from sensa_tray.motion.surroundings import EngineSurroundings
 from sensa_tray.signals.events import Received
 from tests.rigs.bench import Bench
@@ -165,3 +167,9 @@ def test_follow_shortens_a_fast_stroke_about_its_centre():
     path = Rig(stroke_feel="follow", speed=2).stroke(6, lambda t_s: sine(2, 0.3)(t_s) + 0.15)[400:]
     assert top_speed(path) <= 2.001 and (max(path) + min(path)) / 2 == pytest.approx(0.65, abs=0.02)
     assert max(path) - min(path) == pytest.approx(2 / math.pi / 2, rel=0.12)
+
+
+def test_follow_leaves_a_jump_to_another_route_for_the_driver_to_ease():
+    follower = Follower(Feel(name="follow"), Pace(5))
+    follower.step(0.25, "one", 0, 0)
+    assert (follower.step(0.75, "other", 1, 1), follower.has_jumped) == (0.75, True)

@@ -64,7 +64,7 @@ class Follower:
         if course is None:
             self._gain = 1.0
             course = self._restart(value, now_s)
-        elif elapsed_s >= _BREAK_S or self._has_broken(course, value, now_s):
+        elif elapsed_s >= _BREAK_S or self._has_broken(course, value, origin, now_s):
             self.has_jumped = True
             course = self._restart(value, now_s)
         elif origin != self._origin:
@@ -89,7 +89,10 @@ class Follower:
         self._position, self._speed, self._has_ridden = self._shortened(value), 0.0, False
         return self._course
 
-    def _has_broken(self, course: Course, value: float, now_s: float) -> bool:
+    def _has_broken(self, course: Course, value: float, origin: object, now_s: float) -> bool:
+        if origin != self._origin and abs(value - course.value) >= _BREAK_JUMP:
+            # Smoothed here, the jump would be hidden from the driver, which must ease it.
+            return True
         if value == course.value or not course.frame_s:
             return False
         if now_s - course.sampled_s < max(_BREAK_S, 2.5 * course.frame_s):
