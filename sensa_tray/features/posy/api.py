@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, field
 
 from sensa_tray.config.keys import Key
 from sensa_tray.control.checks import Check, Stage
-from sensa_tray.control.commands import Command
+from sensa_tray.control.commands import Command, Session
 from sensa_tray.features.posy.settings import Tier
 from sensa_tray.messages import say
 
@@ -71,6 +71,8 @@ class PreviewPosy(Command["Preview"]):
     tier: Tier = "full"
     loss: Annotated[float, Meta(ge=0, le=1)] = 0.0
     jitter_ms: Annotated[float, Meta(ge=0, le=1000)] = 0.0
+    # Each page has a body and a channel of its own.
+    session: Session = "page"
 
 
 class Preview(Struct, kw_only=True):

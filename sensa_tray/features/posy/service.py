@@ -18,6 +18,7 @@ from sensa_tray.features.posy.api import (
 )
 from sensa_tray.features.posy.settings import POSY, relay_label
 from sensa_tray.messages import say
+from sensa_tray.runtime.page_sessions import PageSessions
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.posy import PosySpec
 from sensa_tray.signals.posy_names import Want
@@ -37,9 +38,8 @@ class PosyService(Service):
         # The address, uid and token in use.
         self._relay = ("", "", "")
         self._wants: frozenset[Want] = frozenset()
-        self._previewer: Previewer | None = None
+        self._previewers: PageSessions[Previewer] = PageSessions()
         self._lock = threading.Lock()
-        self._preview_lock = threading.Lock()
 
     def handlers(self) -> Handlers:
         return {PreviewPosy: self._preview, InspectPosyPeer: self._inspect}
@@ -51,6 +51,9 @@ class PosyService(Service):
             except FieldError as error:
                 raise BadInputError(say("posy.bad_flag", fault=error.fault)) from error
         self._follow()
+
+    def tick(self, now_s: float) -> None:
+        self._previewers.expire()
 
     def settings_changed(self) -> None:
         self._follow()
@@ -99,9 +102,10 @@ class PosyService(Service):
     def _preview(self, command: PreviewPosy) -> Preview:
         from sensa_tray.features.posy.views import Previewer
 
-        with self._preview_lock:
-            self._previewer = self._previewer or Previewer()
-            return self._previewer.show(command, time.perf_counter())
+        previewers = self._previewers
+        with previewers.lock:
+            previewer = previewers.get(command.session) or previewers.put(command.session, Previewer())
+            return previewer.show(command, time.perf_counter())
 
     def _inspect(self, command: InspectPosyPeer) -> PeerDetail:
         watcher = self._client.watcher if self._client else None

@@ -88,6 +88,9 @@ class Previewer:
             error_m=_largest_gap_m(Body(sent), Body(peer.pose), shown) if peer.pose else None,
         )
 
+    def close(self) -> None:
+        """It holds nothing but memory."""
+
 
 def _state(peer: Peer, now_s: float) -> PeerState:
     if not peer.wants:
@@ -112,10 +115,19 @@ def _advice(name: str, declared: Declaration) -> str:
     if name in declared.names:
         return say("posy.advice.not_in_frames")
     if name in _PART_OF:
-        part = _PART_OF[name] if _PART_OF[name] not in declared.parts else "bones"
-        return say("posy.advice.declare", part=part)
+        # A joint has a place only on a body.
+        lacking = _lacking("bones" if name in names.JOINTS else "", declared)
+        first, *others = dict.fromkeys(lacking + _lacking(_PART_OF[name], declared))
+        if others:
+            return say("posy.advice.declare_first", part=first, others=", ".join(others))
+        return say("posy.advice.declare", part=first)
     advice = suggestion(name, [*declared.names, *extras.bones, *extras.values])
     return advice if code_of(advice) == "core.did_you_mean" else say("posy.advice.see_workbench")
+
+
+def _lacking(part: str, declared: Declaration) -> list[str]:
+    """The part and those that it needs, as far as they do not count yet. The most basic comes first."""
+    return [*_lacking(PARTS[part][0], declared), part] if part and part not in declared.parts else []
 
 
 def _figure(pose: Pose, shown: Collection[str]) -> Figure:

@@ -1,12 +1,14 @@
+from types import SimpleNamespace
 from typing import get_args, get_type_hints
 
 import pytest
 
 from sensa_tray.errors import FieldError
 from sensa_tray.features.posy.api import PreviewPosy
+from sensa_tray.features.posy.service import PosyService
 from sensa_tray.features.posy.settings import relay_label
-from sensa_tray.features.posy.views import Previewer
-from sensa_tray.inputs.posy.declaration import PARTS
+from sensa_tray.features.posy.views import Previewer, _advice
+from sensa_tray.inputs.posy.declaration import PARTS, Declaration
 
 pytestmark = pytest.mark.portable
 
@@ -48,3 +50,27 @@ def test_an_address_is_shown_without_its_secrets():
 def test_a_bad_address_is_refused(url):
     with pytest.raises(FieldError, match="ws://HOST:PORT"):
         relay_label(url)
+
+
+def test_each_page_has_a_preview_of_its_own():
+    show = PosyService(SimpleNamespace()).handlers()[PreviewPosy]
+    assert show(PreviewPosy(session="one")).arrived
+    assert show(PreviewPosy(session="other", loss=1)).arrived is None
+    assert show(PreviewPosy(session="one")).arrived
+
+
+@pytest.mark.parametrize(
+    ("name", "sends", "part"),
+    [
+        ("jawOpen", ["perfect_sync"], "expressions"),
+        ("jawOpen", ["expressions"], "perfect_sync"),
+        ("leftToes", ["bones", "toes"], "legs"),
+        ("leftFoot", ["legs"], "bones"),
+        ("leftIndexTip", ["fingers"], "bones"),
+        ("leftIndexCurl", [], "fingers"),
+    ],
+)
+def test_the_advice_names_the_part_that_is_lacking(name, sends, part):
+    declared = Declaration()
+    declared.declare(sends, None)
+    assert _advice(name, declared).startswith(f'Its sender has to declare "{part}".')

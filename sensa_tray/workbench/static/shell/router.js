@@ -1,6 +1,7 @@
 // Shows the view that the address names, as in #profiles?name=default.
 //
-// A view is a folder under views/ with view.css and view.js, which exports `mount(root, page)`:
+// A view is a folder under views/ with view.css, which applies only while it is shown, and view.js,
+// which exports `mount(root, page)`:
 //   page.status             the newest snapshot
 //   page.onStatus(fn)       fn(snapshot) now, and about 15 times a second
 //   page.every(ms, fn)      repeats an async function while the view is shown (see lib/repeat.js)
@@ -47,6 +48,8 @@ async function show(main) {
   try {
     const [view] = await Promise.all([import(`../views/${name}/view.js`), stylesheet(name)]);
     if (signal.aborted) return;
+    // Views share class names, so only the shown one's styles apply.
+    for (const link of document.querySelectorAll("link[data-view]")) link.media = link.dataset.view === name ? "all" : "not all";
     fill(main, root).scrollTo(0, 0);
     await view.mount(root, pageFor(signal, query));
     root.dataset.ready = "";
@@ -73,7 +76,7 @@ function pageFor(signal, query) {
 function stylesheet(name) {
   if (!stylesheets.has(name)) {
     stylesheets.set(name, new Promise((done) => {
-      document.head.append(h("link", { rel: "stylesheet", href: `/static/views/${name}/view.css`, onload: done, onerror: done }));
+      document.head.append(h("link", { rel: "stylesheet", media: "not all", "data-view": name, href: `/static/views/${name}/view.css`, onload: done, onerror: done }));
     }));
   }
   return stylesheets.get(name);

@@ -16,7 +16,7 @@ const TONES = { live: "good", guessing: "warn", stale: "bad" };
 const METERS = ["leftIndexCurl", "aa", "jawOpen", "blush"];
 
 export function sceneCard(page) {
-  const choice = { pose: "wave", parts: ["bones", "legs", "toes", "fingers", "expressions"], tier: "full", loss: 0, jitter_ms: 0 };
+  const choice = { session: crypto.randomUUID(), pose: "wave", parts: ["bones", "legs", "toes", "fingers", "expressions"], tier: "full", loss: 0, jitter_ms: 0 };
   const camera = { turn: 25, set: (degrees) => turner.set((camera.turn = ((Math.round(degrees) + 540) % 360) - 180)) };
   const turner = slider(t("posy.turn"), camera.turn, { min: -180, max: 180, step: 5, onInput: (degrees) => (camera.turn = degrees) });
   const [sent, arrived] = [side(t("posy.sent"), camera), side(t("posy.arrived"), camera)];
