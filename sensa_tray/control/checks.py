@@ -29,7 +29,7 @@ class Fix(Struct, frozen=True):
     label: str
     # As on the wire, such as {"command": "connect_devices"}. Whoever sends a `Start` stamps it.
     command: dict[str, Any] | None = None
-    # What follows "#" in the workbench's address, such as "devices?add".
+    # What follows "#" in the workbench's address, such as "profiles?name=default".
     view: str = ""
 
     @classmethod

@@ -21,6 +21,23 @@ from tests.rigs.waiting import wait_for
 _SCRIPT = Path(sys.executable).with_name("sensa")
 SENSA = [str(_SCRIPT)] if _SCRIPT.exists() else [sys.executable, "-m", "sensa_tray"]
 _DESKTOP = ("DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS")
+# The real program, on a computer whose only serial port is the rig's. It asks no Intiface server.
+_WITH_ONE_PORT = """
+import runpy, sys
+from serial.tools.list_ports_common import ListPortInfo
+from sensa_drivers import discovery
+from sensa_drivers.tcode import ports
+
+port = ListPortInfo(sys.argv.pop(1))
+ports.listed = lambda: [port]
+discovery.search_server = lambda *arguments: None
+runpy.run_module("sensa_tray", run_name="__main__")
+"""
+
+
+def with_one_port(path):
+    """A `command` for `App`."""
+    return [sys.executable, "-c", _WITH_ONE_PORT, path]
 
 
 def environment(home, extra=None):

@@ -1,7 +1,7 @@
 """The workbench in real Chromium.
 
-    with chromium() as browser, App(home) as app, workbench(browser, app, "devices") as page:
-        page.get_by_role("button", name="Scan").click()
+    with chromium() as browser, App(home) as app, workbench(browser, app, "setup") as page:
+        page.get_by_role("button", name="Search").click()
 
 Leaving the block fails the test if the page threw, broke its content policy or lacked a text.
 The policy forbids eval, so wait with `expect` or `wait_for`, not with `page.wait_for_function`.
@@ -24,6 +24,13 @@ _FLAGS = [
 _TIMEOUT_MS = 30_000
 # Chromium logs every refused command and failed request, which tests cause on purpose.
 _EXPECTED = ("status of 400", "status of 409", "net::ERR_")
+# The controls that are too small for a VR pointer, or have no name.
+POOR_CONTROLS = """least => [...document.querySelectorAll("a, button, input, select, summary")]
+  .filter(each => each.checkVisibility())
+  .map(each => each.closest("label") ?? each)
+  .filter(each => Math.min(each.offsetHeight, each.offsetWidth) < least
+    || !(each.ariaLabel || each.textContent))
+  .map(each => each.outerHTML)"""
 
 
 @contextlib.contextmanager

@@ -7,47 +7,28 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
-from tests.rigs.app import App
-from tests.rigs.browser import choose, go_to, point_in, press, workbench
+from tests.rigs.app import App, with_one_port
+from tests.rigs.browser import choose, enter, go_to, point_in, press, workbench
 from tests.rigs.tcode_firmware import PtyFirmware
 from tests.rigs.waiting import wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs pseudo-terminals")
 
-# The real program, on a computer whose only serial port is the rig's. It asks no Intiface server.
-WITH_ONE_PORT = """
-import runpy, sys
-from serial.tools.list_ports_common import ListPortInfo
-from sensa_drivers import discovery
-from sensa_drivers.tcode import ports
-
-port = ListPortInfo(sys.argv.pop(1))
-ports.listed = lambda: [port]
-discovery.search_server = lambda *arguments: None
-runpy.run_module("sensa_tray", run_name="__main__")
-"""
 LEASH = "Leash_Stretch"
 
 
-def follow_the_guide(page, app, board):
-    guide = page.get_by_role("region", name="Set up in five steps")
-    expect(guide).to_contain_text("VRChat is heard.")
-    press(guide, "Next")
+def set_up(page, app, board):
+    enter(page, "Port or address", board.path)
+    expect(page.get_by_role("main")).to_contain_text("can restart the board")
+    press(page, "Next")
 
-    press(guide, "Scan")
-    press(guide.locator(".candidate", has_text=board.path), "Pair")
-    expect(page.get_by_role("dialog")).to_contain_text("can restart the board")
-    assert board.lines == []
-    press(page.get_by_role("dialog"), "Pair")
-    expect(guide.locator(".candidate")).to_contain_text("Paired")
-    press(guide, "Next")
-
-    guide.get_by_role("button", name="Test ").and_(page.locator(".primary")).click()
-    expect(page.locator(".toasts")).to_contain_text("sent a test")
+    press(page, "Test")
+    press(page, "Yes")
     assert board.sent_to("L0") and any(command.value for command in board.sent_to("V0"))
-    press(guide, "Next")
+    page.get_by_role("link", name="Limits").click()
 
-    stroke = guide.get_by_role("group", name="Stroke")
+    page.get_by_text("Set top and bottom by hand").click()
+    stroke = page.get_by_role("group", name="Stroke")
     for _ in range(5):
         press(stroke, "Decrease Highest position, %, as a number")
     app.wait_status(lambda status: status["devices"][0]["features"][0]["range"] == [0.2, 0.75])
@@ -55,9 +36,10 @@ def follow_the_guide(page, app, board):
     page.mouse.down()
     wait_for(lambda: board.level("L0") == 7499, "the jog to reach the new limit")
     page.mouse.up()
-    press(guide, "Next")
-    press(guide, "Finish")
-    expect(guide).to_be_hidden()
+    press(page, "Next")
+    press(page.get_by_role("main"), "Resume")
+    press(page, "Try it later")
+    expect(page.locator(".chain")).to_be_visible()
 
 
 def make_a_profile(page, app):
@@ -94,12 +76,12 @@ def test_from_an_empty_home_to_a_calibrated_profile_by_clicks_alone(browser, hom
     assert not home.exists()
     with (
         PtyFirmware() as board,
-        App(home, command=[sys.executable, "-c", WITH_ONE_PORT, board.path]) as app,
+        App(home, command=with_one_port(board.path)) as app,
         workbench(browser, app) as page,
     ):
-        expect(page.locator(".guide")).to_contain_text("VRChat has not been heard")
+        page.get_by_role("link", name="Start the set-up").click()
         with app.game.alive():
-            follow_the_guide(page, app, board)
+            set_up(page, app, board)
             wait_for(lambda: not board.motion(time.perf_counter() - 0.6), "the jog to end")
             editing_s = time.perf_counter()
             make_a_profile(page, app)

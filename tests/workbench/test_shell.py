@@ -13,19 +13,12 @@ from sensa_tray.features.vrchat.api import AvatarStatus, GameStatus
 from sensa_tray.messages import as_data, say, worded
 from tests.rigs.app import App
 from tests.rigs.assessing import assessed
-from tests.rigs.browser import go_to, press, workbench
+from tests.rigs.browser import POOR_CONTROLS, go_to, press, workbench
 
-VIEWS = ("overview", "parameters", "profiles", "devices", "tiles", "settings")
+VIEWS = ("overview", "setup", "parameters", "profiles", "devices", "tiles", "settings")
 MARKUP = "<img src=x><b>bold"
 LEAST_TARGET_PX = 44
 CHINESE = re.compile("[\u4e00-\u9fff]")
-# The controls that are too small for a VR pointer, or have no name.
-POOR_CONTROLS = """least => [...document.querySelectorAll("a, button, input, select, summary")]
-  .filter(each => each.checkVisibility())
-  .map(each => each.closest("label") ?? each)
-  .filter(each => Math.min(each.offsetHeight, each.offsetWidth) < least
-    || !(each.ariaLabel || each.textContent))
-  .map(each => each.outerHTML)"""
 WORD = "async (json) => JSON.parse(json, (await import('/static/lib/text.js')).worded)"
 
 

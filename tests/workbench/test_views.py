@@ -31,12 +31,13 @@ def page(browser, app):
 def server(page, app):
     """A toy with two motors, paired by its address."""
     with FaultyButtplug(record(0, "Edge", ("Vibrate", "Vibrate"))) as running:
-        go_to(page, "devices")
-        page.get_by_text("Add by address").click()
-        enter(page, "Address", "nonsense")
-        expect(page.locator(".pairing .error")).to_contain_text("does not name a device")
-        enter(page, "Address", f"{running.spec}#Edge")
+        go_to(page, "setup")
+        enter(page, "Port or address", "nonsense")
+        expect(page.get_by_role("alert")).to_contain_text("does not name a device")
+        enter(page, "Port or address", f"{running.spec}#Edge")
         app.wait_connected()
+        app.send("resume")
+        go_to(page, "devices")
         yield running
 
 

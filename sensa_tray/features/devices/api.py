@@ -370,7 +370,7 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
     no_device = say("devices.none_paired")
     if hearing and not any(d.paired or d.state != "released" or d.expected for d in devices):
         problems.append(no_device)
-    add = Fix(say("devices.fix.add"), view="devices?add")
+    add = Fix(say("devices.fix.add"), view="setup")
     if problems := [*problems, *pairing.problems]:
         fixes = {d.problem: connecting() for d in enabled if not d.connected} | {no_device: add}
         return [_check("broken", text, fix=fixes.get(text)) for text in problems]

@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 import { t } from "./text.js";
 
 /** `look` is "primary", "danger" or "quiet". While an async action runs, more clicks are ignored. */
-export function button(label, action, { look = "", icon: name, iconOnly = false, disabled } = {}) {
+export function button(label, action, { look = "", icon: name = "", iconOnly = false, disabled } = {}) {
   const click = async () => {
     if (element.ariaBusy) return;
     element.ariaBusy = "true";

@@ -6,6 +6,7 @@ const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0
 
 const PATHS = {
   overview: "M3 12h4l3-8 4 16 3-8h4",
+  setup: `${ring(12, 12, 9)}M12 8v8M8 12h8`,
   parameters: "M9 6h12M9 12h12M9 18h12M4 6h.5M4 12h.5M4 18h.5",
   profiles: `M6 19c8 0 4-14 12-14${ring(4, 19, 2)}${ring(20, 5, 2)}`,
   devices: "M9 3v5M15 3v5M6 8h12v4a6 6 0 0 1-12 0zM12 18v3",

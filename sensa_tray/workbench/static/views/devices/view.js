@@ -1,14 +1,15 @@
-// The paired devices, and adding more.
+// The paired devices.
 
 import { shapes } from "../../forms/shapes.js";
 import { send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { fill, h, keyedList, whenChanged } from "../../lib/dom.js";
-import { card, heading, notice } from "../../lib/panels.js";
+import { icon } from "../../lib/icons.js";
+import { heading, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
+import { invitation } from "../overview/invitation.js";
 import { deviceCard } from "./device.js";
 import { matchOffers } from "./matching.js";
-import { pairingPanel } from "./pairing.js";
 
 export async function mount(root, page) {
   const described = await shapes();
@@ -17,17 +18,12 @@ export async function mount(root, page) {
   const showProblems = whenChanged((texts) => fill(problems, texts.map((text) => notice(text, "warn"))));
   const offers = h(".stack");
   const showOffers = whenChanged(([names, devices]) => fill(offers, matchOffers(names, devices)));
-  const pairing = pairingPanel(page);
-  const adding = card({ title: t("devices.add"), lead: t("devices.add_lead") }, pairing);
-  const add = () => {
-    adding.hidden = !adding.hidden;
-  };
+  const add = h("a.button.primary", { href: "#setup" }, icon("plus"), t("devices.add"));
   const release = button(t("devices.release"), () => send("release_devices"));
   const connect = button(t("devices.connect"), () => send("connect_devices"));
-  adding.hidden = page.status.devices.length > 0 && !page.query.has("add");
   root.append(
-    heading(t("shell.nav.devices"), t("devices.lead"), connect, release, button(t("devices.add"), add, { icon: "plus", look: "primary" })),
-    problems, offers, adding, list);
+    heading(t("shell.nav.devices"), t("devices.lead"), connect, release, add),
+    problems, offers, invitation(page), list);
   page.onStatus(({ devices, pairing: { problems: texts, unmatched } }) => {
     showDevices(devices);
     showProblems(texts);

@@ -9,13 +9,13 @@ import { livePlot } from "../../lib/plot.js";
 import { profileOptions, t } from "../../lib/text.js";
 import { chain, shownChannels, shownSignals } from "./chain.js";
 import { faults } from "./faults.js";
-import { guide } from "./guide.js";
+import { invitation } from "./invitation.js";
 import { mountCard } from "./mount.js";
 
 const DIAGNOSE_MS = 500;
 
 export function mount(root, page) {
-  const [links, broken, firstRun, switcher] = [chain(), faults(), guide(page), h(".row")];
+  const [links, broken, firstRun, switcher] = [chain(), faults(), invitation(page), h(".row")];
   const signals = livePlot(t("overview.signals"));
   const channels = livePlot(t("overview.channels"), { labelOf: channelLabel });
   const partner = mountCard();
@@ -43,8 +43,7 @@ export function mount(root, page) {
   });
   page.every(DIAGNOSE_MS, async () => {
     checks = await send("diagnose");
-    // The guide already says what has yet to be done.
+    // The invitation already says what has yet to be done.
     broken.update(firstRun.hidden ? checks : checks.filter(({ state, link }) => state === "broken" && link !== "device"));
-    firstRun.showChecks(checks);
   });
 }
