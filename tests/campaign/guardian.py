@@ -92,7 +92,8 @@ def strike(world, fault, delay_s):
     assert world.app.process.wait(10) == -signal.SIGKILL
     assert (world.home / "run" / "latch").exists(), "the stop was not saved"
     world.check_limits()
-    return took_s
+    # One that had just lost its link, and was off already, shows nothing.
+    return {device: seconds for device, seconds in took_s.items() if seconds >= 0}
 
 
 def run_trials(world, count, seed, give_up_s):

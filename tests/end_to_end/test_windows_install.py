@@ -85,7 +85,7 @@ def data(monkeypatch):
 
 class InstalledApp(App):
     def __init__(self, data):
-        super().__init__(data, env={"SENSA_HOME": ""}, headless=False, command=WINDOWLESS)
+        super().__init__(data, env={"SENSA_HOME": ""}, headless=False, command=WINDOWLESS, guardian=True)
 
 
 def test_the_life_of_an_installation(data):
