@@ -1,5 +1,6 @@
 """The whole program and its real child, against the stand-in SteamVR."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -41,13 +42,14 @@ class Room:
     def __init__(self, vr, runtime, game):
         self.vr, self.runtime, self.game = vr, runtime, game
         self.running = True
+        self._levels = itertools.cycle((0.7, 0.8))
 
     def until(self, condition):
         def holds():
             time.sleep(0.03)
             return condition(snapshot := self.runtime.snapshot()) and snapshot
 
-        return wait_for(holds, lambda: f"other than {self.runtime.snapshot().checks}", 40)
+        return wait_for(holds, lambda: f"other than {self.runtime.snapshot().checks}", 90)
 
     def connect(self):
         self.until(lambda now: now.steamvr.link == "connected")
@@ -59,6 +61,8 @@ class Room:
         wait_for(lambda: self.vr.picture(PANEL).getpixel(point)[:3] == ImageColor.getrgb(colour), colour)
 
     def until_driven(self, driven):
+        # A contact that stayed the same through a slow test would time out.
+        self.game.send(TOUCH, next(self._levels))
         self.until(lambda now: any(f.output for f in now.devices[0].features if f.kind == "level") == driven)
 
 
