@@ -10,8 +10,19 @@ from sensa_tray.motion.channels import LEVEL_CHANNELS, Route, is_narrowed, route
 from sensa_tray.motion.permit import Permit
 from sensa_tray.motion.plan import Plan, Wiring
 from sensa_tray.signals.builder import Shared
-from sensa_tray.signals.events import Alive, AvatarChange, Event, Listed, Lost, Received, Traffic, Unconfirmed
+from sensa_tray.signals.events import (
+    Alive,
+    AvatarChange,
+    Event,
+    Learned,
+    Listed,
+    Lost,
+    Received,
+    Traffic,
+    Unconfirmed,
+)
 from sensa_tray.signals.graph import Graph
+from sensa_tray.signals.ogb.parts import Parts
 from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.signals.store import Source, Store
 
@@ -43,6 +54,12 @@ class Engine:
         """Whether devices need their lease renewed, which levels at zero do not."""
         channels = self.wiring.channels
         return any(channels.values[route] or route[1] not in LEVEL_CHANNELS for route in channels.live)
+
+    @property
+    def parts(self) -> Parts | None:
+        """None if the profile reads no body contact."""
+        parts = self.wiring.shared.get(Parts)
+        return parts if isinstance(parts, Parts) else None
 
     def next_deadline_s(self) -> float:
         """When a step is needed even if no event comes."""
@@ -101,6 +118,10 @@ class Engine:
                     if self._avatar_id not in ("", avatar_id):
                         self._revoke(say("motion.by.avatar"))
                     self._avatar_id = avatar_id
+            case Learned(source):
+                if self.parts and source in self.store.sources:
+                    self.parts.recall(self.store.sources[source], event)
+                    self.graph.refresh_all()
             case AvatarChange(source, avatar_id):
                 self._change_avatar(self.store.touch(source, now_s), avatar_id, now_s)
             case Lost(name):

@@ -9,7 +9,7 @@ from sensa_tray.motion.channels import Route
 from sensa_tray.motion.mapping_spec import MappingSpec
 from sensa_tray.motion.permit import Permit
 from sensa_tray.motion.surroundings import EngineSurroundings
-from sensa_tray.signals.events import Event
+from sensa_tray.signals.events import Event, Learned
 from sensa_tray.signals.node import Signal
 from sensa_tray.signals.ogb.reach import Reach
 from sensa_tray.signals.store import Entry, Source
@@ -100,6 +100,10 @@ class EngineView:
 
     def entries(self) -> list[Entry]:
         return list(self._loop.engine.store.entries())
+
+    def learned(self) -> list[Learned]:
+        parts = self._loop.engine.parts
+        return parts.learned() if parts else []
 
     def entry_count(self) -> int:
         return len(self._loop.engine.store)

@@ -27,7 +27,7 @@ class PreviewEngine:
         self._now_s = time.perf_counter()
         # Listening first: an event that is both copied and heard is only a repeat.
         self._port.add_listener(self._hear)
-        self.engine.step([*self._held_values(), told.SetActivation(True)], self._now_s)
+        self.engine.step([*self._held_values(), *self._view.learned(), told.SetActivation(True)], self._now_s)
 
     def use(self, plan: Plan) -> None:
         self.engine.plan = plan

@@ -50,6 +50,17 @@ class Unconfirmed(Event, tag="unconfirmed"):
     names: tuple[str, ...]
 
 
+class Learned(Event, tag="learned"):
+    """What another engine had worked out of a plug's length. It replaces what this one has."""
+
+    source: str
+    # Such as OGB/Orf/ID/PenOthers.
+    receiver: str
+    # The length; in an SPS2 socket, the guess that stands until there are enough votes.
+    metres: float | None
+    votes_m: tuple[float, ...] = ()
+
+
 class AvatarChange(Event, tag="avatar"):
     source: str
     avatar_id: str

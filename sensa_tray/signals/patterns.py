@@ -9,8 +9,8 @@ from sensa_tray.signals.events import PARAMETER_PREFIX
 
 MAX_ALTERNATIVES = 32
 MAX_SEGMENTS = 64
-# A surrogate pair, or one character that is neither ASCII nor half of a pair.
-_ESCAPE = re.compile(r"\\u(?i:d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?!00[0-7]|d[89a-f])[0-9a-f]{4})")
+# A surrogate pair, a ; that is part of a name, or one character that is neither ASCII nor half of a pair.
+_ESCAPE = re.compile(r"\\u(?i:d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|003b|(?!00[0-7]|d[89a-f])[0-9a-f]{4})")
 _UPLOAD_PREFIX = re.compile(r"(?<![^/])VF\d+_")
 
 
@@ -31,6 +31,12 @@ def game_spelling(name: str) -> str:
 def lasting(name: str) -> str:
     """A path for it that survives the next upload, at which VRCFury renumbers its prefix."""
     return _UPLOAD_PREFIX.sub("VF*_", name)
+
+
+def path_for(name: str) -> str:
+    """A lasting path in which the name's own separators and outer spaces count as text."""
+    text = re.sub(r"\A | \Z", "_", lasting(name)).replace(";", "\\u003b")
+    return re.sub(r"\A\s|\n|\s\Z", "*", text)
 
 
 def is_partial(segment: str) -> bool:

@@ -90,7 +90,7 @@ def test_settings_and_profile_changes_apply_while_it_runs(tmp_path, profile):
         relay.wait_tiers(alice="MINIMAL", bob="OFF")
         assert [(hello["uid"], hello["token"]) for hello in relay.told("hello")] == [("me", "hush")]
         with relay.streaming("alice"):
-            status = wait_problem(app, 'does not send jawOpen. Its sender has to declare "perfect_sync"')
+            status = wait_problem(app, 'does not send jawOpen. Its sender has to declare "expressions"')
         assert status["settings"]["posy"]["token"] == "(hidden)"
         assert status["posy"]["relay"] == relay.url
         relay.send(peers(alice=["expressions"]))

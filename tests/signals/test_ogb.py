@@ -139,3 +139,14 @@ def test_speed_of_an_older_avatar_comes_from_sample_times_and_ends_in_stillness(
         bench.at(frame / 50, {"OGB/Pen/P/PenOthers": frame / 50})
     assert bench.channels["vibrate"] == pytest.approx(0.2)
     assert bench.idle_until(0.5).channels["vibrate"] == 0
+
+
+def test_a_contact_that_the_profile_ignores_is_named_as_the_reason():
+    bench = Bench("default").at(0, {"OGB/Socket/A/TouchOthers": 0.5})
+    signal = bench.engine.wiring.signals["contact"]
+    bench.at(5, {"OGB/Socket/A/TouchSelf": 0.5})
+    assert signal.reason.startswith("it ignores your own contacts")
+    bench.at(6, {"OGB/Socket/A/TouchSelf": 0.0})
+    assert "went silent" in signal.reason
+    bench.at(7, {"OGB/Socket/A/TouchSelf": 0.5}).at(12)
+    assert "went silent" in signal.reason

@@ -41,6 +41,8 @@ class SceneView(Struct, kw_only=True):
     # One level, or the three numbers of a position. None, with a reason, if it must not be used.
     value: list[float] | None
     reason: str
+    # What to do about a dial that spoils the value.
+    hint: str
     truth: Sequence[float]
     # How far the value is from the truth.
     error: float | None
@@ -79,9 +81,11 @@ class PlayScene(Start[None]):
 
 
 class EndScene(Command[None]):
-    """Ends whichever scene is playing."""
+    """Ends this session's play. With no session, it ends whichever scene is playing."""
 
     lane = "stop"
+
+    session: Session = ""
 
 
 class ExportScene(Command[None]):

@@ -59,6 +59,10 @@ class _Decoder:
     def reason(self) -> str:
         return self._engine.wiring.signals[_SIGNAL].reason
 
+    def learned_m(self) -> float | None:
+        lengths = (length for part in self._engine.parts or () for length in part.rules.lengths.values())
+        return next((length.metres for length in lengths if length.metres), None)
+
 
 class SceneRun:
     def __init__(self, arrangement: Arrangement, now_s: float) -> None:
@@ -105,6 +109,7 @@ class SceneRun:
             tile=sight.tile,
             value=value,
             reason=self._decoder.reason(),
+            hint=self._exhibit.hint(sight, self._settings, self._decoder.learned_m()),
             truth=sight.truth,
             error=math.dist(value, sight.truth) if value and sight.truth else None,
         )

@@ -54,7 +54,7 @@ class ExplorerService(Service):
             explorer.ViewScene: self._view,
             explorer.SurveyScene: scenes.survey,
             explorer.PlayScene: self._start,
-            explorer.EndScene: lambda _: self._end(self._play),
+            explorer.EndScene: self._end_own,
             explorer.ExportScene: self._export,
         }
 
@@ -102,6 +102,10 @@ class ExplorerService(Service):
             self._play = play = _Play(command.session, scene_run, self._clock() + PLAY_TIMEOUT_S)
             self._post(play, opening)
         threading.Thread(target=self._perform, args=(play,), name="explorer", daemon=True).start()
+
+    def _end_own(self, command: explorer.EndScene) -> None:
+        if (play := self._play) and command.session in ("", play.session):
+            self._end(play)
 
     def _perform(self, play: _Play) -> None:
         try:

@@ -64,3 +64,5 @@ class SuggestSignal(Command[Suggestion]):
     """Returns `Suggestion`: the usual way to read this parameter."""
 
     parameter: Annotated[str, Meta(min_length=1, max_length=512)]
+    # The lowest and highest value that it was seen to have. Without them, its present one counts.
+    seen: tuple[float, float] | None = None

@@ -11,6 +11,7 @@ from sensa_tray.features.parameters.api import (
     Parameter,
     ParameterRows,
     QueryParameters,
+    Suggestion,
     SuggestSignal,
 )
 from sensa_tray.features.parameters.suggestions import suggest
@@ -67,7 +68,7 @@ class ParameterService(Service):
             ListParameters: self._list,
             QueryParameters: self._rows,
             FindMovement: self._find,
-            SuggestSignal: lambda command: suggest(command.parameter),
+            SuggestSignal: self._suggest,
         }
 
     def tick(self, now_s: float) -> None:
@@ -93,6 +94,11 @@ class ParameterService(Service):
     def _find(self, command: FindMovement) -> list[Movement]:
         with self._searches.lock:
             return (self._searches.get(command.session) or self._begin(command.session)).read()
+
+    def _suggest(self, command: SuggestSignal) -> Suggestion:
+        avatar = {entry.name: entry.value for entry in self.context.view.entries()}
+        value = float(avatar.get(command.parameter, 0))
+        return suggest(command.parameter, avatar, command.seen or (value, value))
 
     def _begin(self, session: str) -> Search:
         # Newer avatars send no touch until asked, and the profile in use may not have asked.

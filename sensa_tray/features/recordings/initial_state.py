@@ -1,7 +1,7 @@
 """Steps that bring a new engine to where a running one is, for a recording that starts in mid-run.
 
-They rebuild the store (values, order, ages, staleness and liveness) and the permit. What a signal has worked
-out from earlier values, such as a filter's state or a learned length, is not in the store and starts afresh.
+They rebuild the store (values, order, ages, staleness and liveness), the permit and learned lengths. What
+else a signal has worked out from earlier values, such as a filter's state, starts afresh.
 """
 
 from collections import defaultdict
@@ -16,6 +16,8 @@ from sensa_tray.signals.store import Entry, Source
 
 # Keeps a line under the reader's limit, whatever the names hold.
 _EVENTS_PER_STEP = 2000
+# These share a line with a full step of writes.
+_MAX_LEARNED = 256
 # The first step has no values yet, so it must fall before the part that is plotted.
 _LEAD_S = 0.001
 
@@ -34,7 +36,10 @@ def initial_state(view: EngineView) -> list[Step]:
     opening += [told.Halt()] if permit.halted else []
     opening += [Listed(source.name, {}, source.avatar_id) for source in sources]
     first = Step((steps[0].t_s if steps else now_s) - _LEAD_S, opening)
-    return [first, *steps, Step(now_s, [told.SetSourceTimeout(view.source_timeout_s)])]
+    steps.append(Step(now_s, [told.SetSourceTimeout(view.source_timeout_s)]))
+    # After every step that is plotted, since rebuilding a value can cast a false vote.
+    learned = view.learned()[:_MAX_LEARNED]
+    return [first, *(Step(t_s, [*events, *learned] if t_s >= now_s else events) for t_s, events in steps)]
 
 
 def _steps_of(source: Source) -> Iterator[Step]:

@@ -18,7 +18,7 @@ from sensa_tray.signals import events as heard
 
 RecordedEvent = (
     heard.Received | heard.Traffic | heard.Alive | heard.Listed | heard.Unconfirmed
-    | heard.AvatarChange | heard.Lost
+    | heard.Learned | heard.AvatarChange | heard.Lost
     | told.Halt | told.Release | told.Pause | told.SetActivation | told.SetIntensity
     | told.SetSourceTimeout | told.Reload
 )  # fmt: skip

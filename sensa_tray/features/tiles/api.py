@@ -58,6 +58,8 @@ class TileStatus(Struct, kw_only=True):
     # Whether the profile asks for this very producer, and not just for any.
     named: bool = False
     state: TileState = "unused"
+    # Its rectangle is on no monitor, which is why it is unreadable.
+    off_screen: bool = False
     # New frames a second, and the share of them (0 to 1) that needed error correction.
     rate_hz: float = 0.0
     repaired: float = 0.0
@@ -80,7 +82,7 @@ class TilesStatus(Struct, kw_only=True):
 
 
 TILES_STATUS = Key("tiles", TilesStatus, TilesStatus)
-_MENDED_BY_SEARCH = ("tiles.not_registered", "tiles.none_registered", "tiles.not_visible")
+_MENDED_BY_SEARCH = ("tiles.not_registered", "tiles.none_registered", "tiles.not_visible", "tiles.off_screen")
 
 
 def checks(status: TilesStatus, hearing: bool) -> list[Check]:
@@ -93,7 +95,9 @@ def checks(status: TilesStatus, hearing: bool) -> list[Check]:
     for tile in status.tiles if hearing else ():
         if any_in_view and not tile.named:
             continue
-        if tile.state == "unreadable":
+        if tile.off_screen:
+            found.append(say("tiles.off_screen", producer=tile.producer))
+        elif tile.state == "unreadable":
             found.append(say("tiles.not_visible", producer=tile.producer))
         elif tile.state == "frozen":
             found.append(say("tiles.is_frozen", producer=tile.producer))

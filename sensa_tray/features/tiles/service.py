@@ -91,6 +91,7 @@ class TileService(Service):
             tile.named = producer in self._named
             if track := tracks.get(producer):
                 tile.region, tile.state = track.region, track.state_at(now_s)
+                tile.off_screen = track.off_screen and tile.state == "unreadable"
                 tile.rate_hz, tile.repaired = track.pace(now_s)
             elif producer in self._used:
                 tile.state = "starting"
@@ -144,8 +145,10 @@ class TileService(Service):
 
     def _register(self, command: RegisterTile) -> None:
         self._registry.register(command.producer, Rect(*command.region))
+        self._last_search = ""
         self._follow()
 
     def _forget(self, command: ForgetTile) -> None:
         self._registry.forget(command.producer)
+        self._last_search = ""
         self._follow()

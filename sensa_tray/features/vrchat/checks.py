@@ -7,7 +7,7 @@ from sensa_tray.control.checks import Check, Fix, Stage
 from sensa_tray.control.commands import ChangeSettings
 from sensa_tray.features.vrchat.api import AdmitHeadset, AvatarStatus, EndAfkPause, GameStatus, UseOtherClient
 from sensa_tray.messages import say
-from sensa_tray.signals.patterns import lasting
+from sensa_tray.signals.patterns import path_for
 
 NEWEST_SPS_VERSION = 11
 _MOST_NAMES_SHOWN = 4
@@ -124,7 +124,7 @@ def _avatar(avatar: AvatarStatus) -> list[Check]:
         text = say("vrchat.newer_sps", found=avatar.sps_version, known=NEWEST_SPS_VERSION)
         found.append(_check("sps version", "broken", text))
     if near := avatar.near_match:
-        text = say("vrchat.near_match", names=_some(avatar.missing), near=near[:80], path=lasting(near)[:80])
+        text = say("vrchat.near_match", names=_some(avatar.missing), near=near[:80], path=path_for(near)[:80])
         found.append(_check("parameters", "broken", text))
     elif avatar.missing:
         text = say("vrchat.parameters_missing", names=_some(avatar.missing), fix=_RESET_CONFIG)

@@ -61,12 +61,13 @@ class Reader:
     def _places(self, tracks: Sequence[Track]) -> _Places:
         now_s = self._clock()
         try:
-            desktop = enclosing(self._screen.monitors())
+            monitors = self._screen.monitors()
         except CaptureError as error:
             self._lose(tracks, error, now_s)
             return {}
-        places = {}
+        places, desktop = {}, enclosing(monitors)
         for track in tracks:
+            track.off_screen = not any(map(track.region.within, monitors))
             if place := track.region.within(desktop):
                 places[track] = place
             else:

@@ -23,6 +23,8 @@ class Track:
         self.freshness = Freshness(timeout_s)
         self.state: State = "starting"
         self.state_since_s = -math.inf
+        # No monitor holds any of its region.
+        self.off_screen = False
         # What the last capture showed, fresh or not.
         self.shown: Report | Diagnostic | None = None
         self.studied_s = -math.inf

@@ -7,6 +7,9 @@ INSIDE_PROXIMITY = 0.99
 _MIN_VOTES = 4
 _MAX_LENGTH_M = 3.0
 
+# A length or a guess at it, and the votes for another.
+Memory = tuple[float | None, tuple[float, ...]]
+
 
 class PairLength:
     """SPS2: the gap between the Root and Tip proximities, while the plug is still outside."""
@@ -27,6 +30,12 @@ class PairLength:
         else:
             self._gaps.append(gap)
 
+    def memory(self) -> Memory:
+        return self._provisional, tuple(self._gaps)
+
+    def recall(self, memory: Memory) -> None:
+        self._provisional, self._gaps = memory[0], deque(memory[1], self._gaps.maxlen)
+
     @property
     def metres(self) -> float | None:
         if len(self._gaps) < _MIN_VOTES:
@@ -40,6 +49,12 @@ class SeparationLength:
 
     def __init__(self) -> None:
         self.metres: float | None = None
+
+    def memory(self) -> Memory:
+        return self.metres, ()
+
+    def recall(self, memory: Memory) -> None:
+        self.metres = memory[0]
 
     def learn(self, proximity: float, separation_m: float, radius_m: float) -> None:
         if proximity >= 1 and self.metres is not None:

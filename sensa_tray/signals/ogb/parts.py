@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sensa_tray.signals.events import Learned
 from sensa_tray.signals.node import Node
 from sensa_tray.signals.ogb import names
 from sensa_tray.signals.ogb.names import PartName
@@ -67,6 +68,23 @@ class Parts(Node):
 
     def __iter__(self) -> Iterator[Part]:
         return (part for body in self._bodies.values() for part in body.parts.values())
+
+    def learned(self) -> list[Learned]:
+        """For each receiver that has a plug in range. Safe to call from any thread: it walks copies."""
+        return [
+            Learned(body.source.name, f"{part.name.stem}/{part.name.id}/{receiver}", *length.memory())
+            for body in list(self._bodies.values())
+            for part in list(body.parts.values())
+            for receiver, length in part.rules.lengths.items()
+            if any(part.rules.number(receiver + end) for end in ("", "NewRoot", "NewTip"))
+        ]
+
+    def recall(self, source: Source, learned: Learned) -> None:
+        parsed, body = names.parse(learned.receiver), self._bodies.get(source)
+        part = body.parts.get(parsed[0]) if parsed and body else None
+        if parsed and part and (length := part.rules.lengths.get(parsed[1])):
+            length.recall((learned.metres, learned.votes_m))
+            self._pending[part] = None
 
     def watches(self, name: str) -> bool:
         return name == names.EYE_HEIGHT or names.parse(name) is not None

@@ -1,5 +1,6 @@
 """From a part's leaves to its features: one class for each kind and generation."""
 
+from collections.abc import Mapping
 from typing import ClassVar, NamedTuple
 
 from sensa_tray.signals.ogb.lengths import INSIDE_PROXIMITY, PairLength, SeparationLength
@@ -25,6 +26,11 @@ class Rules:
 
     def __init__(self, leaves: dict[str, Entry]) -> None:
         self.leaves = leaves
+
+    @property
+    def lengths(self) -> Mapping[str, PairLength | SeparationLength]:
+        """What is being learned, for each receiver."""
+        return {}
 
     def learn(self, leaf: str, changed: bool) -> None:
         """After each message to the part."""
@@ -82,6 +88,10 @@ class ClassicSocket(Rules):
     def __init__(self, leaves: dict[str, Entry]) -> None:
         super().__init__(leaves)
         self._lengths = {f"Pen{party}": PairLength() for party in PARTIES}
+
+    @property
+    def lengths(self) -> Mapping[str, PairLength]:
+        return self._lengths
 
     def learn(self, leaf: str, changed: bool) -> None:
         stem, _, end = leaf.partition("New")
@@ -141,6 +151,10 @@ class Sps3Socket(Sps3Part):
         super().__init__(leaves)
         self._lengths = {f"Depth{party}": SeparationLength() for party in PARTIES}
         self._plug_tags: dict[str, set[str]] = {stem: set() for stem in self._lengths}
+
+    @property
+    def lengths(self) -> Mapping[str, SeparationLength]:
+        return self._lengths
 
     def learn(self, leaf: str, changed: bool) -> None:
         stem, is_tag, _ = leaf.partition("_CollisionTag_SPS/Plug/")

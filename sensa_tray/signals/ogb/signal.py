@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from sensa_tray.errors import FieldError, suggestion
 from sensa_tray.messages import say
-from sensa_tray.signals.contest import UNHEARD, Contest
+from sensa_tray.signals.contest import STALE, UNHEARD, Contest
 from sensa_tray.signals.node import MAX_MATCHES, NEVER, TOO_WIDE, Signal, too_wide
 from sensa_tray.signals.ogb.names import KINDS, FeatureName
 from sensa_tray.signals.ogb.parts import Part, Parts
@@ -16,6 +16,12 @@ from sensa_tray.signals.speed import SpeedMeter
 
 Paths = str | tuple[str, ...]
 Feature = tuple[Part, FeatureName]
+
+_IGNORES = {
+    "self": say("signals.ignores_own"),
+    "others": say("signals.ignores_others"),
+    "kind": say("signals.ignores_kind"),
+}
 
 
 class OgbSpec(SignalSpec, tag="ogb", frozen=True, kw_only=True):
@@ -61,6 +67,8 @@ class OgbSignal(Signal):
         self._chosen: dict[Part, list[FeatureName]] = {}
         self._meters: dict[Feature, SpeedMeter] = {}
         self._moving: dict[Part, float] = {}
+        # Why the contact that each of these parts has does not count.
+        self._ignored: dict[Part, str] = {}
         self._started = False
 
     @property
@@ -92,8 +100,25 @@ class OgbSignal(Signal):
             live = next((p for p, chosen in self._chosen.items() if chosen and p.body.source.alive), None)
             if live:
                 reading, reason = self._contest.unheard_rest(live.body.source, now_s), ""
+        if reason == STALE:
+            reason = self._why_ignored(parts) or reason
+        else:
+            self._ignored.clear()
         self.wake_s = min([self._contest.wake_s, *self._moving.values()])
         return self.publish(reading, reason)
+
+    def _why_ignored(self, changed: list[Part]) -> str:
+        """A contact that it does not read explains more than an old silence of one that it does."""
+        for part in changed:
+            self._ignored.pop(part, None)
+            for feature in part.rules.LEAVES if part.present else ():
+                level, leaves = part.rules.measure(feature)
+                is_fresh = any(not part.leaves[leaf].stale for leaf in leaves if leaf in part.leaves)
+                if level > 0 and is_fresh and feature not in self._features:
+                    party = feature.partition("_")[2]
+                    reads_party = any(each.endswith(party) for each in self._features)
+                    self._ignored[part] = _IGNORES["kind" if reads_party else party]
+        return next(iter(self._ignored.values()), "")
 
     def _read(self, part: Part, now_s: float) -> None:
         self._moving.pop(part, None)

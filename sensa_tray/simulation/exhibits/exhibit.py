@@ -95,6 +95,10 @@ class Exhibit:
         """Like `see`, and quick enough for a thousand places."""
         return self.see(moment)
 
+    def hint(self, sight: Sight, settings: Settings, learned_m: float | None) -> str:
+        """Why a dial spoils the value, and what to do. `learned_m` is the decoder's length of the plug."""
+        return ""
+
     def settings_from(self, given: Settings) -> Settings:
         """Every dial, within its range."""
         dials = {dial.name: dial for dial in self.dials}

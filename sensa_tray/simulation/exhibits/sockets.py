@@ -2,6 +2,7 @@
 
 import math
 
+from sensa_tray.messages import say
 from sensa_tray.signals.geometry import Triple, length, plus
 from sensa_tray.simulation.exhibits.exhibit import (
     BEFORE_SPS3,
@@ -13,6 +14,7 @@ from sensa_tray.simulation.exhibits.exhibit import (
     Dial,
     Exhibit,
     Moment,
+    Settings,
     Sight,
     ogb_signal,
     with_speed,
@@ -21,7 +23,8 @@ from sensa_tray.simulation.geometry import ORIGIN, Parameters
 from sensa_tray.simulation.shapes import Shape, capsule, nearness, overlaps, sphere
 
 SOCKET_RADIUS_M = 0.028
-_SOCKET = capsule("body", (0.0, 0.0, -0.085), SOCKET_RADIUS_M, 0.17)
+_SOCKET_LENGTH_M = 0.17
+_SOCKET = capsule("body", (0.0, 0.0, -_SOCKET_LENGTH_M / 2), SOCKET_RADIUS_M, _SOCKET_LENGTH_M)
 _BODY = _SOCKET, sphere("anchor", ORIGIN, POINT_RADIUS_M)
 _DEPTH_RADIUS_M = 1.0
 _ROOT_RADIUS_M = 0.01
@@ -33,7 +36,13 @@ _SPS3_TOUCH_RADIUS_M = 0.048
 def true_depth(offset: Triple, inside_m: float, length_m: float) -> tuple[float]:
     """The share of a plug that is in a socket, whose axes are `offset` apart."""
     in_line = math.hypot(offset[0], offset[1]) <= SOCKET_RADIUS_M
-    return (inside_m / length_m if in_line and 0 < inside_m <= length_m else 0.0,)
+    has_entered = in_line and 0 < inside_m <= length_m + _SOCKET_LENGTH_M
+    return (min(inside_m / length_m, 1.0) if has_entered else 0.0,)
+
+
+def _length_hint(sight: Sight, length_m: float, learned_m: float | None) -> str:
+    is_known = learned_m is not None and abs(learned_m - length_m) < PLUG_LENGTH.step / 2
+    return say("simulation.length_not_learned") if sight.truth[0] and not is_known else ""
 
 
 def _zone(leaf: str, depth_m: float) -> tuple[Shape, Shape]:
@@ -73,6 +82,9 @@ class Sps3Depth(_Entered):
     prefix = "OGB/Socket/Simulated"
     dials = PLUG_LENGTH, Dial("older_plug", kind="switch"), OWN
 
+    def hint(self, sight: Sight, settings: Settings, learned_m: float | None) -> str:
+        return _length_hint(sight, settings["plug_length"], learned_m) if settings["older_plug"] else ""
+
     def receive(self, moment: Moment, root: Triple, reach: Shape) -> tuple[list[Shape], Parameters]:
         leaf = f"Depth{moment.party}"
         receiver = sphere("receiver", ORIGIN, _DEPTH_RADIUS_M, leaf)
@@ -89,6 +101,9 @@ class Sps3Depth(_Entered):
 class RootAndTip(_Entered):
     prefix = "OGB/Orf/Simulated_SPS2"
     dials = PLUG_LENGTH, OWN
+
+    def hint(self, sight: Sight, settings: Settings, learned_m: float | None) -> str:
+        return _length_hint(sight, settings["plug_length"] - _ROOT_RADIUS_M, learned_m)
 
     def receive(self, moment: Moment, root: Triple, reach: Shape) -> tuple[list[Shape], Parameters]:
         root_leaf, tip_leaf = f"Pen{moment.party}NewRoot", f"Pen{moment.party}NewTip"

@@ -4,10 +4,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sensa_tray.inputs.tiles import packet
+from sensa_tray.messages import say
+from sensa_tray.signals.tracking.contact_direct import MAX_RADIUS_M
 from sensa_tray.signals.tracking.four_anchor import ANCHORS, CENTRE, RECEIVER_RADIUS
 from sensa_tray.signals.tracking.signal import TrackSpec
 from sensa_tray.simulation import geometry
-from sensa_tray.simulation.exhibits.exhibit import POINT_RADIUS_M, Dial, Exhibit, Moment, Sight
+from sensa_tray.simulation.exhibits.exhibit import POINT_RADIUS_M, Dial, Exhibit, Moment, Settings, Sight
 from sensa_tray.simulation.geometry import ORIGIN, Parameters
 from sensa_tray.simulation.shapes import Shape, capsule, sphere
 
@@ -57,6 +59,12 @@ class ContactDirect(_Tracked):
     profile = "contact-position"
     dials = Dial("avatar_scale", 1.0, 0.5, 2.0, 0.05), _FROZEN
     centre, extent = (0.0, 0.1, 0.0), 2.3
+
+    def hint(self, sight: Sight, settings: Settings, learned_m: float | None) -> str:
+        if RECEIVER_RADIUS * settings["avatar_scale"] <= MAX_RADIUS_M:
+            return ""
+        largest = MAX_RADIUS_M / RECEIVER_RADIUS
+        return say("simulation.avatar_too_large", radius=f"{MAX_RADIUS_M:g}", scale=f"{largest:g}")
 
     def see(self, moment: Moment) -> Sight:
         seen, scale = self.sampled(moment), moment.settings["avatar_scale"]

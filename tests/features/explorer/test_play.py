@@ -82,6 +82,7 @@ def test_a_play_is_marked_and_ends_when_only_another_page_still_asks(runtime, cl
     ("sent", "cause"),
     [
         ([EndScene()], ""),
+        ([EndScene("page")], ""),
         ([commands.Stop()], "stop"),
         ([commands.Stop(), commands.Resume()], "stop"),
         ([commands.UseProfile("gentle")], "interruption"),
@@ -95,6 +96,12 @@ def test_what_ends_a_play(runtime, clock, sent, cause):
     for command in sent:
         runtime.send(command)
     assert_ended(runtime, cause)
+
+
+def test_a_page_that_leaves_does_not_end_the_play_of_another(runtime, clock):
+    play(runtime, clock)
+    runtime.send(EndScene("other"))
+    assert runtime.send(ViewScene("page", TOUCH)).playing
 
 
 def test_nothing_plays_during_a_stop_and_a_later_play_starts_afresh(runtime, clock):

@@ -79,6 +79,40 @@ def test_a_plug_beside_a_socket_reads_as_depth_though_none_is_inside():
     assert (view.value, view.truth) == ([pytest.approx(0.5)], (0,))
 
 
+@pytest.mark.parametrize(
+    ("scene", "z", "length_m", "share"),
+    [
+        ("sps3_depth", -0.181, 0.18, 1),
+        ("sps3_depth", -0.1, 0.08, 1),
+        ("sps3_depth", -0.35, 0.08, 0),
+        ("plug_depth", -0.001, 0.18, 1),
+        ("plug_depth", -0.3, 0.18, 0),
+    ],
+)
+def test_a_plug_past_fully_in_is_inside_until_it_leaves_by_the_far_end(scene, z, length_m, share):
+    assert Visit(scene).to((0, 0, z), plug_length=length_m).truth == (share,)
+
+
+@pytest.mark.parametrize(
+    ("scene", "dials"), [("sps3_depth", {"older_plug": 1}), ("sps2_depth", {"plug_length": 0.21})]
+)
+def test_a_length_that_is_not_learned_has_a_hint_that_works(scene, dials):
+    visit, inside = Visit(scene), (0, 0, -0.05)
+    assert not visit.to(inside).hint
+    assert "Draw the plug out" in visit.to(inside, **dials).hint
+    assert not visit.to((0, 0, 0.5), **dials).hint
+    view = visit.to(inside, **dials)
+    assert (view.hint, view.value[0] > 0.2) == ("", True)
+
+
+def test_the_hint_names_the_largest_avatar_that_is_read():
+    visit, near = Visit("contact_direct"), (0.3, 1.1, -0.4)
+    view = visit.to(near, avatar_scale=1.55)
+    assert view.value is None and "1.5 or less" in view.hint
+    view = visit.to(near, avatar_scale=1.5)
+    assert view.value and not view.hint
+
+
 def test_a_length_that_changes_inside_is_learned_only_outside():
     visit, inside = Visit("sps2_depth"), (0, 0, -0.05)
     visit.to(inside)

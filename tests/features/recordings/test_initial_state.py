@@ -95,3 +95,24 @@ def test_a_full_store_of_the_longest_names_fits_the_readers_lines(tmp_path):
     flood = [Received("game", f"{number:\x01>512}", 1.0) for number in range(3000)]
     before = [(0, [*flood, Received("game", "OGB/Touch/A/Others", 0.5)])]
     assert assert_exact(tmp_path / "take.jsonl", before, [(1, [])])[0]["vibrate2"] == 0.5
+
+
+def older_plug(outside_m):
+    """A plug of 0.2 m whose root is this far from an SPS2 socket, and from an SPS3 one."""
+    tip = min(1.2 - outside_m, 1.0)
+    return {
+        "OGB/Orf/A/PenOthers": {"NewRoot": 1 - outside_m, "NewTip": tip},
+        "OGB/Socket/A/DepthOthers": {"": tip, "_PointSeparation": outside_m},
+    }
+
+
+@pytest.mark.parametrize("receiver", older_plug(0))
+def test_one_begun_with_a_plug_inside_keeps_its_learned_length(tmp_path, receiver):
+    def steps(*places_m):
+        leaves = (older_plug(place_m)[receiver] for place_m in places_m)
+        return [(1 / 16, [Received("game", receiver + k, v) for k, v in each.items()]) for each in leaves]
+
+    path = tmp_path / "take.jsonl"
+    live = assert_exact(path, steps(0.5, 0.45, 0.38, 0.3, 0.24, 0.1), steps(0.05, 0.1, 0.15))
+    assert [each["vibrate2"] for each in live] == pytest.approx([0.75, 0.5, 0.25])
+    assert {round(f.channels["vibrate2"], 6) for f in replay(path, PLAN) if f.t == 0} == {0.5}

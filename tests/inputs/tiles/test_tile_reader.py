@@ -173,6 +173,7 @@ def test_a_locked_screen_and_its_return():
 def test_negative_origins_a_margin_off_the_edge_and_a_monitor_that_is_gone():
     rig = Rig({1: (-380, -90), 2: (-420, 120), 3: (5000, 0)}, (-400, -100, 400, 450), (0, 0, 300, 300))
     assert rig.run(3) == ["live", "live", "unreadable"]
+    assert [track.off_screen for track in rig.tracks.values()] == [False, False, True]
 
 
 def test_a_moved_window_is_found_again_on_another_monitor():

@@ -33,6 +33,16 @@ export function channelLabel(route) {
   return [choiceLabel("channel", channel), device.join("@")].filter(Boolean).join(" → ");
 }
 
+/** The built-in profiles' signals in the user's words, as "Pose: Twist" for "pose.twist". Other names stay. */
+export function signalLabel(name) {
+  const [whole, part, ...more] = name.split(".");
+  if (!has(`overview.signal.${whole}`) || more.length) return name;
+  const label = t(`overview.signal.${whole}`);
+  if (!part) return label;
+  const key = [`explorer.figure.${part}`, `choices.metric.${part}`, `choices.channel.${part}`].find(has);
+  return t("overview.signal_part", { signal: label, part: key ? t(key) : part });
+}
+
 /** "socket/Name" as "Socket: Name". */
 export function partLabel(path) {
   const [kind, id = "*"] = path.split("/");

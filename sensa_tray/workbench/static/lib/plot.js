@@ -12,6 +12,7 @@ const LONGEST_JOINED_GAP_S = 1.5;
 /**
  * `element.show(series, fromS, toS)`; each series is { name, points: [[seconds, value], ...], colour? }.
  * The vertical axis covers `range` and grows to fit. With `stepped`, a value holds until the next.
+ * `timeLabel(seconds, digits)` is told how many decimals keep every label exact.
  */
 export function plot(label, { range = [0, 1], stepped = false, timeLabel = (s) => t("common.seconds", { count: s }) } = {}) {
   let shown = { series: [], fromS: 0, toS: 1 };
@@ -27,9 +28,9 @@ export function plot(label, { range = [0, 1], stepped = false, timeLabel = (s) =
       context.fillText(String(value), box.left - 8, y(value) + 4);
     }
     context.textAlign = "center";
-    for (const seconds of ticks(fromS, toS, width / PIXELS_PER_TIME_LABEL)) {
-      context.fillText(timeLabel(seconds), x(seconds), height - 5);
-    }
+    const times = ticks(fromS, toS, width / PIXELS_PER_TIME_LABEL);
+    const digits = Math.max(0, ...times.map((seconds) => String(seconds).split(".")[1]?.length ?? 0));
+    for (const seconds of times) context.fillText(timeLabel(seconds, digits), x(seconds), height - 5);
     context.beginPath();
     context.rect(box.left, 0, box.right - box.left, height);
     context.clip();
@@ -89,7 +90,7 @@ function ticks(low, high, most) {
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 2.5, 5, 10].find((factor) => factor * power >= rough * 0.999);
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(6)));
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => Number(((first + i) * step).toPrecision(10)));
 }
 
 function runs(points, stepped) {

@@ -42,14 +42,15 @@ export function deviceCard({ name, spec }, page, shapes) {
   const presets = PRESETS.map((each) => [each, t(`devices.preset.${each}`)]);
   const preset = field(t("devices.preset"), saved.add((device) => device.preset, (value) => send("limit_device", { name, preset: value }),
     (change) => segmented(t("devices.preset"), presets, null, change)));
+  const strength = field(t("devices.strength"), saved.add((device) => device.strength, configure("strength"),
+    (change) => segmented(t("devices.strength"), strengths, null, change)));
   const reactsTo = reactions(name, "", page);
   const unknown = notice(t("devices.unknown_features"), "", button(t("devices.connect"), () => send("connect_device", { name })));
   const [feel, strokeFeel] = [feelPicker({ name, kind: "level" }), feelPicker({ name, kind: "position" })];
   const options = driverOptions(name, page);
   const element = card({ title: name, actions: [battery, state, test] },
     problem, verdict,
-    h(".form", preset,
-      field(t("devices.strength"), saved.add((device) => device.strength, configure("strength"), (change) => segmented(t("devices.strength"), strengths, null, change))),
+    h(".form", preset, strength,
       switcher("enabled", t("devices.enabled_help")), switcher("always_connected", t("devices.always_connected_help"))),
     reactsTo, strokeFeel, feel, unknown, features,
     disclosure(t("devices.more"), options,
@@ -69,7 +70,7 @@ export function deviceCard({ name, spec }, page, shapes) {
     setText(model, [device.model, spec].filter(Boolean).join(" · "));
     test.disabled = device.testing || !device.enabled || page.status.stopped;
     unknown.hidden = device.features.length > 0 || device.is_server;
-    reactsTo.hidden = device.is_server;
+    reactsTo.hidden = strength.hidden = device.is_server;
     showProblem(device.problem);
     showVerdict([device.would_move, device.obstacle, device.shortened]);
     preset.hidden = !device.preset;

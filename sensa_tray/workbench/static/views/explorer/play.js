@@ -19,12 +19,16 @@ export function playBar(page, session, currentSetup) {
     started = true;
     return send("play_scene", { session, arrangement: currentSetup().arrangement() });
   };
-  const end = () => sendNow("end_scene");
+  const end = () => sendNow("end_scene", { session });
+  const suitedProfile = () => {
+    const { scene, settings } = currentSetup();
+    return settings.own && scene.profile === "default" ? "self-only" : scene.profile;
+  };
   // Two buttons: a press meant to end a play that has just ended by itself must not start another.
   const starter = button(t("explorer.play"), start, { icon: "play", look: "primary" });
   const ender = button(t("explorer.end"), end, { icon: "pause" });
   const [sentence, advice, channels] = [h("p.grow"), h("p.help.note"), h(".channels")];
-  const suited = button("…", () => send("use_profile", { name: currentSetup().scene.profile, remember: false }));
+  const suited = button("…", () => send("use_profile", { name: suitedProfile(), remember: false }));
   const bar = h(".playing", { role: "region", "aria-label": t("explorer.simulated"), hidden: true },
     h(".row", badge(t("explorer.simulated"), "warn"), sentence, suited, ender), channels, advice);
   const showChannels = keyedList(channels, ([name]) => name, ([name]) => {
@@ -32,9 +36,8 @@ export function playBar(page, session, currentSetup) {
     return Object.assign(row, { update: ([, value]) => row.set(value, value === null ? t("common.no_value") : percent(value)) });
   });
 
-
   page.onStatus((status) => {
-    const { profile } = currentSetup().scene;
+    const profile = suitedProfile();
     const idle = Object.values(status.channels).every((value) => value === null);
     setAttributes(starter, { disabled: status.stopped || playing });
     setText(sentence, t("explorer.playing", { name: status.profile }));

@@ -18,13 +18,14 @@ export function valueCard(scene) {
   const named = scene.figures.map((name) => t(`explorer.figure.${name}`));
   const isPosition = scene.group === "tracker" && !named.length;
   const names = named.length ? named : isPosition ? ["X", "Y", "Z"] : [t("explorer.level")];
-  const [state, note] = [badge(), h("p.help.note")];
+  const [state, note, advice] = [badge(), h("p.help.note"), h("p.hint", { role: "status" })];
   const figures = names.map((name) => h("output", { "aria-label": name, "aria-live": "off" }));
   const plot = livePlot(t("explorer.value"), { seconds: PLOT_S });
   const element = card({ title: t("explorer.value"), actions: state },
-    h(".figures", figures.map((figure, index) => h("div", names.length > 1 && h("span.help", names[index]), figure))), note, plot);
+    h(".figures", figures.map((figure, index) => h("div", names.length > 1 && h("span.help", names[index]), figure))), note, advice, plot);
   element.classList.add("usable");
-  element.show = ({ value, reason, truth, error }) => {
+  element.show = ({ value, reason, hint, truth, error }) => {
+    setText(advice, hint);
     const resting = value && !isPosition && !value[0];
     state.set(t(value ? (resting ? "explorer.resting" : "explorer.valid") : "explorer.invalid"), value ? (resting ? "" : "good") : "bad");
     figures.forEach((figure, index) => setText(figure, number(value?.[index], named.length && index > 2 ? 1 : undefined)));

@@ -1,6 +1,6 @@
 // The four stages, live.
 
-import { channelLabel, partLabel } from "../../forms/shapes.js";
+import { channelLabel, partLabel, signalLabel } from "../../forms/shapes.js";
 import { seriesColour } from "../../lib/canvas.js";
 import { h, keyedList, setAttributes, setText } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
@@ -81,7 +81,7 @@ function meters(body, labelOf, update) {
 }
 
 function signalMeters(body) {
-  const show = meters(body, String, (bar, _, [, value]) => bar.set(value, number(value, 2)));
+  const show = meters(body, signalLabel, (bar, _, [, value]) => bar.set(value, number(value, 2)));
   return (status) => show(shownSignals(status));
 }
 

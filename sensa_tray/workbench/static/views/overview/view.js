@@ -1,6 +1,6 @@
 // The chain from the game to the devices, what is broken in it, and the last ten seconds.
 
-import { channelLabel } from "../../forms/shapes.js";
+import { channelLabel, signalLabel } from "../../forms/shapes.js";
 import { send } from "../../lib/api.js";
 import { select } from "../../lib/controls.js";
 import { fill, h, whenChanged } from "../../lib/dom.js";
@@ -16,7 +16,7 @@ const DIAGNOSE_MS = 500;
 
 export function mount(root, page) {
   const [links, broken, firstRun, switcher] = [chain(), faults(), invitation(page), h(".row")];
-  const signals = livePlot(t("overview.signals"));
+  const signals = livePlot(t("overview.signals"), { labelOf: signalLabel });
   const channels = livePlot(t("overview.channels"), { labelOf: channelLabel });
   const partner = mountCard();
   page.every(DIAGNOSE_MS, partner.refresh);

@@ -45,9 +45,7 @@ function movement(first, page) {
     ? [partLabel(first.part), choiceLabel("features", first.feature)]
     : [first.parameter, titleOf(first.parameter)];
   const range = h("small");
-  // Only a range beyond 0 to 1 is taken over: a light touch must not become full power.
-  const keys = () => (latest.high > 1 ? { input: [0, Number(latest.high.toFixed(3))] } : {});
-  const map = button(t("parameters.map"), () => mapParameter(page, first.parameter, keys()), { icon: "profiles" });
+  const map = button(t("parameters.map"), () => mapParameter(page, first.parameter, [latest.low, latest.high]), { icon: "profiles" });
   const element = h(".movement", h(".grow", h("strong", title), range), map);
   element.update = (found, index) => {
     latest = found;

@@ -14,15 +14,33 @@ const DIGITS = 4;
 
 const rounded = (value) => Number(value.toFixed(DIGITS));
 
+/** Rounded towards the other end, so that the reading itself gives exactly 0% or 100%. */
+function roundedInwards(value, other) {
+  const step = Math.sign(other - value) * 10 ** -DIGITS;
+  if (Math.abs(other - value) < 10 ** (2 - DIGITS)) return value;
+  return (rounded(value) - value) * step < 0 ? rounded(rounded(value) + step) : rounded(value);
+}
+
 export function calibration(form) {
+  // The reading behind each rounded end. It is rounded again when the other end changes sides.
+  const readings = new Map();
+  const setEnds = (exact, isReading) => {
+    const shown = exact.map((value, index) => (isReading[index] ? roundedInwards(value, exact[1 - index]) : value));
+    readings.clear();
+    shown.forEach((value, index) => isReading[index] && readings.set(value, exact[index]));
+    form.set("input", shown);
+  };
   let reading = null;
   let sweep = null;
-  const setEnd = (index, value) => form.set("input", form.get("input").with(index, value));
+  const setEnd = (index, value, isReading = false) => {
+    const now = form.get("input");
+    setEnds(now.map((end) => readings.get(end) ?? end).with(index, value), now.map((end) => readings.has(end)).with(index, isReading));
+  };
   const ends = [0, 1].map((index) => {
     const share = `${index * 100}%`;
     const label = t("profiles.reading_at", { share });
     const input = stepper(label, form.get("input")[index], (value) => setEnd(index, value), { step: 0.01 });
-    const capture = button(t("profiles.capture", { share }), () => setEnd(index, rounded(reading)), { icon: "target" });
+    const capture = button(t("profiles.capture", { share }), () => setEnd(index, reading, true), { icon: "target" });
     return { input, capture, row: h("div", h("span.help", label), h(".row.joined.end-point", input, capture)) };
   });
   const toggleSweep = () => (sweep = sweep ? null : { startMs: performance.now() + COUNTDOWN_MS, low: Infinity, high: -Infinity });
@@ -41,9 +59,9 @@ export function calibration(form) {
     if (sinceMs < 0) return t("profiles.sweep_ready", { count: Math.ceil(-sinceMs / 1000) });
     if (extremes) Object.assign(sweep, { low: Math.min(sweep.low, extremes[0]), high: Math.max(sweep.high, extremes[1]) });
     if (sinceMs < SWEEP_MS) return t("profiles.sweep_move", { count: Math.ceil((SWEEP_MS - sinceMs) / 1000) });
-    const found = [sweep.low, sweep.high].map(rounded);
+    const found = [sweep.low, sweep.high];
     const [atZero, atFull] = form.get("input");
-    if (found[1] > found[0]) form.set("input", atZero > atFull ? found.toReversed() : found);
+    if (rounded(found[1]) > rounded(found[0])) setEnds(atZero > atFull ? found.toReversed() : found, [true, true]);
     else toast(t("profiles.sweep_still"), "bad");
     sweep = null;
     return t("profiles.sweep");

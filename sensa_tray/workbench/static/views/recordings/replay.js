@@ -1,6 +1,6 @@
 // One recording, run through a profile by the program, as plots and as files.
 
-import { channelLabel } from "../../forms/shapes.js";
+import { channelLabel, signalLabel } from "../../forms/shapes.js";
 import { ApiError, send } from "../../lib/api.js";
 import { seriesColour } from "../../lib/canvas.js";
 import { button, select, slider, toggle } from "../../lib/controls.js";
@@ -24,8 +24,7 @@ export function replayPanel(page) {
   let [settled, askedMs, durationS] = ["", 0, 0];
   const [title, actions, profiles, messages, exports] = [h("h2"), h(".row"), h("div"), h(".stack"), h(".exports")];
   const progress = meter(t("recordings.replaying"));
-  const timeLabel = (seconds) => clock(seconds, durationS / stretch.zoom < 8 ? 2 : 0);
-  const [channels, signals] = ["channels", "signals"].map((kind) => plot(t(`recordings.${kind}`), { stepped: true, timeLabel }));
+  const [channels, signals] = ["channels", "signals"].map((kind) => plot(t(`recordings.${kind}`), { stepped: true, timeLabel: clock }));
   const pan = field(t("recordings.position"), slider(t("recordings.position"), 0, { max: 100, step: 0.1, onInput: (share) => (stretch.start = clamp(share / 100)) }));
   const zoom = (factor) => (stretch.zoom = clamp(stretch.zoom * factor, 1, Math.max(durationS / SHORTEST_SPAN_S, 1)));
   const results = h(".stack.results",
@@ -59,7 +58,7 @@ export function replayPanel(page) {
     const fromS = stretch.start * (durationS - spanS);
     const found = await send("plot_replay", { session, from_s: fromS, to_s: fromS + spanS });
     channels.show(Object.entries(found.channels).map(([name, points]) => ({ name: channelLabel(name), points })), fromS, fromS + spanS);
-    signals.show(Object.entries(found.signals).map(([name, points]) => ({ name, points })), fromS, fromS + spanS);
+    signals.show(Object.entries(found.signals).map(([name, points]) => ({ name: signalLabel(name), points })), fromS, fromS + spanS);
     showExports(Object.keys(found.channels).map((name, index) => [name, index]).filter(([name]) => !(name in state.unused)));
     showMessages([
       [state.problem, "bad"],

@@ -49,7 +49,7 @@ function tileCard({ producer, region, saved }) {
       button(t("tiles.forget"), () => send("forget_tile", { producer }), { icon: "trash", look: "quiet" })));
   element.update = (tile) => {
     state.set(t(`tiles.state.${tile.state}`), TONES[tile.state]);
-    setText(advice, t(`tiles.advice.${tile.state}`));
+    setText(advice, t(`tiles.advice.${tile.off_screen ? "off_screen" : tile.state}`));
     rate.set(tile.rate_hz / FULL_RATE_HZ, `${number(tile.rate_hz, 0)} Hz`);
     repaired.set(tile.repaired);
     plot.add({ rate: tile.rate_hz });
