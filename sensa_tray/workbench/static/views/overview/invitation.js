@@ -8,8 +8,9 @@ import { t } from "../../lib/text.js";
 export function invitation(page) {
   const start = h("a.button.primary", { href: "#setup" }, t("setup.invite.start"));
   const element = card({ title: t("setup.invite.title"), lead: t("setup.invite.lead"), actions: start });
-  page.onStatus(({ devices }) => {
-    element.hidden = devices.length > 0;
+  page.onStatus(({ devices, faults }) => {
+    // Unreadable settings may hold paired devices, and nothing can be paired until they are mended.
+    element.hidden = devices.length > 0 || "settings" in faults;
   });
   return element;
 }
