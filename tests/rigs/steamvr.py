@@ -75,7 +75,11 @@ class SteamVr:
     @contextlib.contextmanager
     def monitor(self):
         with subprocess.Popen([next(self.runtime.glob("vrmonitor*"))], stdin=subprocess.PIPE) as process:
-            yield process
+            try:
+                yield process
+            finally:
+                # Under Wine it does not end when its input closes.
+                process.kill()
 
     def set(self, flag, on=True):
         """The flags are the names given to `flag` in steamvr.c."""
