@@ -128,6 +128,8 @@ def test_nothing_is_cut_short_or_sticks_out(browser, app, locale, size):
             if view == "profiles?name=pull":
                 expect(page.locator(".end-point")).to_have_count(2)
             cut[view] = page.evaluate(CUT)
+        assert page.locator("main").bounding_box()["height"] > size[1] / 2
+        expect(page.locator("button.stop")).to_be_in_viewport(ratio=1)
     assert {view: texts for view, texts in cut.items() if texts} == {}
 
 

@@ -104,6 +104,15 @@ def test_stop_stays_in_view_and_every_control_suits_a_pointer(page, size):
     page.set_viewport_size({"width": 1360, "height": 900})
 
 
+def test_a_release_stops_when_a_browsers_own_list_took_the_press(page, app):
+    stop = page.locator("button.stop")
+    for release in (lambda: page.keyboard.up("Escape"), lambda: stop.dispatch_event("pointerup")):
+        release()
+        expect(page.locator(".safety")).to_contain_text("Stopped by the workbench")
+        press(page, "Resume")
+        expect(page.locator(".safety")).not_to_contain_text("Stopped")
+
+
 def test_resume_can_be_chosen_when_released_devices_wait_for_it(page, app):
     expect(page.locator(".safety").get_by_role("button", name="Resume")).to_be_disabled()
     app.send("release_devices")

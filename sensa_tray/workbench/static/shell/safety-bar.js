@@ -22,7 +22,7 @@ export function safetyBar() {
   const resume = button(t("shell.resume"), () => send("resume"), { icon: "play" });
   // On the press, as a VR pointer can slide off before the release. A click with no detail is a key.
   const stopper = h("button.stop",
-    { type: "button", "aria-label": t("shell.stop"), "aria-keyshortcuts": "Escape", onpointerdown: stop, onclick: (event) => event.detail || stop() },
+    { type: "button", "aria-label": t("shell.stop"), "aria-keyshortcuts": "Escape", onclick: (event) => event.detail || stop() },
     icon("stop"), t("shell.stop"), h("kbd", "Esc"));
   // Resume is kept away from Stop, so that a second, hurried press cannot undo the first.
   const element = h("header.safety", mark, h(".words", { role: "status" }, title, sentence), h(".row", resume, activation, stopper));
@@ -44,6 +44,19 @@ export function safetyBar() {
     setText(activation.lastChild, t(status.spatial_active ? "shell.deactivate" : "shell.activate"));
   });
   // Captured, so that no field or list can swallow it.
-  window.addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && stop(), true);
+  stopOnPress(window, "key", (event) => event.key === "Escape" && !event.repeat, stop);
+  stopOnPress(stopper, "pointer", () => true, stop);
   return Object.assign(element, { showOffline: () => showState(["offline", t("shell.offline")]) });
+}
+
+/** A browser's own pop-up list takes the press that closes it, so a release that comes alone stops too. */
+function stopOnPress(target, device, counts, stop) {
+  let isDown = false;
+  for (const name of ["pointerleave", "blur"]) target.addEventListener(name, () => (isDown = false));
+  target.addEventListener(`${device}down`, (event) => counts(event) && ((isDown = true), stop()), true);
+  target.addEventListener(`${device}up`, (event) => {
+    if (!counts(event)) return;
+    if (!isDown) stop();
+    isDown = false;
+  }, true);
 }
