@@ -7,6 +7,6 @@ def test_settings_that_are_mended_after_the_start_still_pause_it(home):
     with App(home, "--device", "virtual") as app:
         app.wait_status(lambda status: status["problems"])
         (home / "settings.toml").write_text("format = 1\n[desktop]\nstart_paused = true\n")
-        app.wait_status(lambda status: "you chose Pause" in status["paused"])
+        app.wait_status(lambda status: "waiting for Resume" in status["paused"])
         app.send("resume")
         app.wait_status(lambda status: not status["paused"])

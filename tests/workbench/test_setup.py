@@ -72,7 +72,10 @@ def try_each(page, app, near):
     assert near.stored["AutoSwith"][0] == 1
     look(page, "test")
     press(card(page, second), "Yes")
+    press(page, "Resume")
+    expect(page.get_by_text("Touch in the game is paused")).to_be_hidden()
     press(page, "Next")
+    app.wait_status(lambda status: status["paused"])
     return first, second
 
 

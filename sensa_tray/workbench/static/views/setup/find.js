@@ -105,6 +105,7 @@ function candidate(found, ticked) {
 /** @param {HTMLElement} warnings */
 function byAddress(warnings) {
   const input = textInput(t("setup.find.address"), "", null);
+  input.addEventListener("input", () => element.fail(""));
   const add = button(t("common.add"), async () => {
     element.fail("");
     if (!input.value.trim()) return element.fail(t("setup.find.address_empty"));

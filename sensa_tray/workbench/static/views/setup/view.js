@@ -1,14 +1,16 @@
 // The set-up: five steps, each at an address of its own, as in #setup?step=test.
 
+import { send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { fill, h, setText, whenChanged } from "../../lib/dom.js";
+import { attempt } from "../../lib/feedback.js";
 import { notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { findStep } from "./find.js";
 import { limitsStep } from "./limits.js";
 import { partsStep } from "./parts.js";
 import { playStep } from "./play.js";
-import { begin, devicesToSetUp, hasBegun } from "./progress.js";
+import { begin, devicesToSetUp, hasBegun, isNoted } from "./progress.js";
 import { testStep } from "./test.js";
 
 /** @import { Page } from "./types.js" */
@@ -35,6 +37,10 @@ export function mount(root, page) {
   const name = NAMES[index];
   // So that a reload, or the browser's Back, goes on with the same set-up.
   history.replaceState(null, "", addressOf(index));
+
+  // A Resume after a stop also ends the pause that pairing began.
+  const hasNewDevice = devicesToSetUp(page.status).some((device) => !isNoted("earlier", device));
+  if (hasNewDevice && name !== "play" && !page.status.paused.length) attempt(() => send("pause"));
 
   const step = STEPS[name](page);
   const tabs = NAMES.map((each, place) =>
