@@ -6,7 +6,7 @@ import math
 import random
 
 from sensa_tray.inputs.posy.messages import compose
-from sensa_tray.simulation.posy_sender import EXTRA_BONES, EXTRA_VALUES, frame_of, pose_at
+from sensa_tray.simulation.posy_sender import MADE_UP, frame_of, pose_at
 
 PEER = "demo"
 TIERS_HZ = {"FULL": 30, "NORMAL": 15, "MINIMAL": 5}
@@ -20,6 +20,8 @@ class LossyRelay:
 
     def __init__(self, pose: str, parts: tuple[str, ...], loss: float = 0.0, jitter_s: float = 0.0) -> None:
         self.pose, self.parts, self.loss, self.jitter_s = pose, parts, loss, jitter_s
+        # Call `declare` after changing it.
+        self.model = MADE_UP
         self.frame_bytes = 0
         self._rate_hz = 0
         self._seq = 0
@@ -42,7 +44,7 @@ class LossyRelay:
 
     def declare(self, parts: tuple[str, ...]) -> str:
         self.parts = parts
-        extra = {"bones": EXTRA_BONES, "values": EXTRA_VALUES}
+        extra = {"bones": self.model.extra_bones, "values": self.model.extra_values}
         return compose("peers", add=[{"uid": PEER, "consumer_id": 1, "sends": parts, "extra": extra}])
 
     def arrivals(self, now_s: float) -> list[tuple[float, bytes]]:
@@ -57,7 +59,8 @@ class LossyRelay:
         return arrived
 
     def _send(self, sent_s: float) -> None:
-        frame = frame_of(pose_at(self.pose, sent_s), self.parts, self._seq, round(1000 * sent_s))
+        pose = pose_at(self.pose, sent_s, self.model)
+        frame = frame_of(pose, self.parts, self._seq, round(1000 * sent_s), self.model)
         self.frame_bytes = len(frame)
         if self._random.random() < self.loss:
             return

@@ -6,6 +6,7 @@ from sensa_tray.inputs.posy.watcher import SAMPLE_S, Watcher
 from sensa_tray.signals.events import Event
 from sensa_tray.signals.posy_names import Want
 from sensa_tray.simulation.posy_channel import PEER, LossyRelay
+from sensa_tray.simulation.posy_sender import Model
 
 
 class Loopback:
@@ -26,6 +27,12 @@ class Loopback:
             self._watcher.receive(self.relay.declare(usable), self.now_s)
         self._watcher.want(wants or [Want(PEER, "hips", "y")], tier, self.now_s)
         self._talk()
+
+    def use_model(self, model: Model) -> None:
+        if model != self.relay.model:
+            self.relay.model = model
+            self._watcher.use_skeletons({PEER: model.skeleton})
+            self._watcher.receive(self.relay.declare(self.relay.parts), self.now_s)
 
     def run(self, duration_s: float) -> list[Event]:
         events: list[Event] = []

@@ -2,20 +2,31 @@
 
 import math
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from sensa_tray.inputs.posy import frames
 from sensa_tray.inputs.posy.declaration import GAZE_DEGREES, PARTS
 from sensa_tray.inputs.posy.hands import REST_HAND
 from sensa_tray.inputs.posy.pose import EXTRA, HEIGHT, Pose
 from sensa_tray.inputs.posy.quaternions import Quaternion, X, Y, Z, about, mirrored, pack, product
-from sensa_tray.inputs.posy.skeleton import STANDING_HIPS_M, Body
+from sensa_tray.inputs.posy.skeleton import STAND_IN, STANDING_HIPS_M, Body, Skeleton
 from sensa_tray.signals import posy_names as names
 
-EXTRA_BONES, EXTRA_VALUES = ("tail",), ("blush",)
 # High enough that the feet leave the floor, which only a sent height can tell.
 _STOOL_M = 0.75
 
 Rotations = dict[str, Quaternion]
+
+
+class Model(NamedTuple):
+    """The sender's avatar, and the extras that it sends."""
+
+    skeleton: Skeleton = STAND_IN
+    extra_bones: tuple[str, ...] = ("tail",)
+    extra_values: tuple[str, ...] = ("blush",)
+
+
+MADE_UP = Model()
 
 
 def _swing(t_s: float, period_s: float) -> float:
@@ -89,18 +100,20 @@ POSES: dict[str, Callable[[float], Rotations]] = {
 }
 
 
-def pose_at(name: str, t_s: float) -> Pose:
+def pose_at(name: str, t_s: float, model: Model = MADE_UP) -> Pose:
     """All that a tracked person could send."""
-    rotations = POSES[name](t_s) | {EXTRA + "tail": about(Y, 30 * _swing(t_s, 1))}
+    rotations = POSES[name](t_s) | {EXTRA + bone: about(Y, 30 * _swing(t_s, 1)) for bone in model.extra_bones}
     mouth = _pulse(t_s, 4)
     values = REST_HAND | dict.fromkeys(names.CURLS, _pulse(t_s, 5))
     values |= {"aa": mouth, "jawOpen": mouth, "gazeYaw": 20 * _swing(t_s, 4), "gazePitch": 0.0}
-    values[EXTRA + "blush"] = _pulse(t_s, 7)
-    height_m = _STOOL_M if name == "sit" else Body(Pose(rotations)).lowest_contact_m()
-    return Pose(rotations, values | {HEIGHT: height_m / STANDING_HIPS_M})
+    values |= {EXTRA + value: _pulse(t_s, 7) for value in model.extra_values}
+    grounded = Body(Pose(rotations), model.skeleton).lowest_contact_m() / model.skeleton.standing_hips_m
+    return Pose(rotations, values | {HEIGHT: _STOOL_M / STANDING_HIPS_M if name == "sit" else grounded})
 
 
-def frame_of(pose: Pose, parts: Collection[str], seq: int, timestamp_ms: int) -> bytes:
+def frame_of(
+    pose: Pose, parts: Collection[str], seq: int, timestamp_ms: int, model: Model = MADE_UP
+) -> bytes:
     def scaled(name: str, full: float) -> int:
         return round(pose.values.get(name, 0.0) * full)
 
@@ -122,7 +135,7 @@ def frame_of(pose: Pose, parts: Collection[str], seq: int, timestamp_ms: int) ->
         frame.face = (*(scaled(name, 255) for name in weights), *gaze)
     if "extra" in parts:
         frame.extras = frames.Extras(
-            tuple(pack(pose.rotation(EXTRA + name)) for name in EXTRA_BONES),
-            tuple(scaled(EXTRA + name, 255) for name in EXTRA_VALUES),
+            tuple(pack(pose.rotation(EXTRA + name)) for name in model.extra_bones),
+            tuple(scaled(EXTRA + name, 255) for name in model.extra_values),
         )
     return frames.encode(frame)

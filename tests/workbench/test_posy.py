@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.rigs.app import App
 from tests.rigs.browser import workbench
 from tests.rigs.posy import EVERYTHING, Relay
+from tests.rigs.vrm import document, glb
 from tests.rigs.waiting import wait_for
 
 # How many pixels of a canvas have the colour of the legs.
@@ -61,3 +62,27 @@ def test_a_relay_is_joined_from_the_page_and_its_peers_are_shown_as_text(browser
         relay.greeting = [{"t": "error", "code": "BAD_VERSION"}]
         relay.hang_up()
         expect(page.locator(".view-posy .notice")).to_contain_text("拒绝加入")
+
+
+def test_a_large_avatar_file_is_given_drawn_and_its_extras_picked(browser, app, tmp_path):
+    file = tmp_path / "mini.vrm"
+    # Even its JSON part is larger than a request.
+    file.write_bytes(glb(document() | {"accessors": [{"count": 1}] * 200_000}, mesh_bytes=30_000_000))
+    (picture := tmp_path / "picture.vrm").write_bytes(b"\x89PNG" * 99)
+    with workbench(browser, app, "posy") as page:
+        for each in (picture, file):
+            with page.expect_file_chooser() as chooser:
+                page.get_by_role("button", name="Choose a .vrm file").click()
+            chooser.value.set_files(each)
+            expect(page.locator("body")).to_contain_text(
+                "Mini (VRM 1.0)" if each == file else "not a VRM file"
+            )
+        expect(page.get_by_role("region", name="Sent", exact=True)).to_contain_text("Hips at 0.60 m")
+        rows = page.locator(".sending tr")
+        expect(rows.filter(has_text="Toes").locator("td")).to_have_text(["Toes", "Yes", "No", "No"])
+        page.get_by_role("checkbox", name="Tail", exact=True).check()
+        page.get_by_role("checkbox", name="Hearts").check()
+        expect(rows.filter(has_text="Extras").locator("td")).to_have_text(["Extras", "Yes", "Yes", "Yes"])
+        expect(page.locator(".extras li", has_text="demo/Hearts")).to_contain_text("0.")
+        page.get_by_role("button", name="Remove").click()
+        expect(page.get_by_role("region", name="Sent", exact=True)).to_contain_text("Hips at 0.93 m")

@@ -12,7 +12,10 @@ from sensa_tray.messages import say
 
 Point = tuple[float, float, float]
 # "unused": the profile does not name it. "waiting": a short gap. "stalled": a long one, unexplained.
-PeerState = Literal["unused", "waiting", "live", "stalled", "silent", "malformed", "too_old"]
+PeerState = Literal["unused", "waiting", "live", "stalled", "silent", "malformed", "too_old", "no_avatar"]
+PeerName = Annotated[str, Meta(max_length=400)]
+# So many of each kind fit in a frame beside everything else.
+PickedExtras = Annotated[tuple[str, ...], Meta(max_length=64)]
 
 
 class PeerStatus(Struct, kw_only=True):
@@ -26,6 +29,15 @@ class PeerStatus(Struct, kw_only=True):
     dropped: int = 0
     # Names that the profile reads and the peer does not send, each with a sentence of advice.
     missing: dict[str, str] = field(default_factory=dict)
+
+
+class AvatarStatus(Struct, kw_only=True):
+    peer: str
+    title: str = ""
+    # Empty until the file has been read, and if it cannot be.
+    version: str = ""
+    hips_height_m: float | None = None
+    problem: str = ""
 
 
 class PosyStatus(Struct, kw_only=True):
@@ -43,6 +55,16 @@ class PosyStatus(Struct, kw_only=True):
     # The peers that the profile names.
     wanted: list[str] = field(default_factory=list)
     peers: list[PeerStatus] = field(default_factory=list)
+    avatars: list[AvatarStatus] = field(default_factory=list)
+
+
+class PartRow(Struct, kw_only=True):
+    part: str
+    # By the tracker. Of a real peer, only what it declares is known.
+    delivered: bool
+    # None with no avatar file.
+    showable: bool | None
+    transmitted: bool
 
 
 class Figure(Struct, kw_only=True):
@@ -55,6 +77,8 @@ class Figure(Struct, kw_only=True):
     hips_height_m: float | None
     height_estimated: bool
     values: dict[str, float]
+    # Its standing height, as a share of the stand-in body's.
+    size: float
 
 
 class PreviewPosy(Command["Preview"]):
@@ -71,6 +95,10 @@ class PreviewPosy(Command["Preview"]):
     tier: Tier = "full"
     loss: Annotated[float, Meta(ge=0, le=1)] = 0.0
     jitter_ms: Annotated[float, Meta(ge=0, le=1000)] = 0.0
+    # The peer whose avatar the body takes, and which of its extras are sent.
+    avatar: PeerName = ""
+    extra_bones: PickedExtras = ()
+    extra_values: PickedExtras = ()
     # Each page has a body and a channel of its own.
     session: Session = "page"
 
@@ -87,6 +115,7 @@ class Preview(Struct, kw_only=True):
     buffer_ms: int
     # The largest distance between a joint that was sent and the same joint now shown.
     error_m: float | None
+    part_rows: list[PartRow]
 
 
 class InspectPosyPeer(Command["PeerDetail"]):
@@ -102,13 +131,46 @@ class PeerDetail(Struct, kw_only=True):
     values: list[str]
     # None unless the profile names the peer and its frames are arriving.
     figure: Figure | None
+    part_rows: list[PartRow]
+
+
+class GivePosyAvatar(Command[None]):
+    """Keeps a copy of a .vrm file's JSON part, and names it in the settings."""
+
+    peer: PeerName
+    # The file up to the end of that part, packed with gzip.
+    head: bytes
+
+
+class RemovePosyAvatar(Command[None]):
+    peer: PeerName
+
+
+class RereadPosyAvatar(Command[None]):
+    peer: PeerName
+
+
+class ListPosyExtras(Command["AvatarExtras"]):
+    """Returns the `AvatarExtras` of a peer's avatar file; none if there is no such file."""
+
+    peer: PeerName
+
+
+class AvatarExtras(Struct, kw_only=True):
+    bones: list[str]
+    values: list[str]
 
 
 POSY_STATUS = Key("posy", PosyStatus, PosyStatus)
 
 
 def checks(posy: PosyStatus) -> list[Check]:
-    return [Check(Stage.INPUT, "other", "broken", text) for text in _problems(posy)]
+    unusable = [
+        say("posy.avatar_unusable", name=avatar.peer, problem=avatar.problem)
+        for avatar in posy.avatars
+        if avatar.problem and avatar.peer in posy.wanted
+    ]
+    return [Check(Stage.INPUT, "other", "broken", text) for text in (*unusable, *_problems(posy))]
 
 
 def _problems(posy: PosyStatus) -> list[str]:

@@ -9,23 +9,31 @@ from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError, FieldError, SensaError
 from sensa_tray.features.posy.api import (
     POSY_STATUS,
+    AvatarExtras,
+    GivePosyAvatar,
     InspectPosyPeer,
+    ListPosyExtras,
     PeerDetail,
     PosyStatus,
     Preview,
     PreviewPosy,
+    RemovePosyAvatar,
+    RereadPosyAvatar,
     checks,
 )
 from sensa_tray.features.posy.settings import POSY, relay_label
 from sensa_tray.messages import say
+from sensa_tray.motion.events import SetActivation
 from sensa_tray.runtime.page_sessions import PageSessions
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.posy import PosySpec
 from sensa_tray.signals.posy_names import Want
 
 if TYPE_CHECKING:
+    from sensa_tray.features.posy.avatars import Avatars
     from sensa_tray.features.posy.views import Previewer
     from sensa_tray.inputs.posy.client import PosyClient
+    from sensa_tray.inputs.posy.vrm import Avatar
 
 
 class PosyService(Service):
@@ -39,10 +47,19 @@ class PosyService(Service):
         self._relay = ("", "", "")
         self._wants: frozenset[Want] = frozenset()
         self._previewers: PageSessions[Previewer] = PageSessions()
-        self._lock = threading.Lock()
+        self._avatars: Avatars | None = None
+        self._lock = threading.RLock()
+        self._handover_lock = threading.Lock()
 
     def handlers(self) -> Handlers:
-        return {PreviewPosy: self._preview, InspectPosyPeer: self._inspect}
+        return {
+            PreviewPosy: self._preview,
+            InspectPosyPeer: self._inspect,
+            GivePosyAvatar: self._give,
+            RemovePosyAvatar: lambda command: self._avatar_files().assign(command.peer, None),
+            RereadPosyAvatar: lambda command: self._avatar_files().read_again(command.peer),
+            ListPosyExtras: self._list_extras,
+        }
 
     def start(self) -> None:
         if (url := self.context.options.posy_url) is not None:
@@ -50,7 +67,7 @@ class PosyService(Service):
                 relay_label(url)
             except FieldError as error:
                 raise BadInputError(say("posy.bad_flag", fault=error.fault)) from error
-        self._follow()
+        self._follow(starting=True)
 
     def tick(self, now_s: float) -> None:
         self._previewers.expire()
@@ -64,6 +81,8 @@ class PosyService(Service):
     def report(self, core: Snapshot) -> Report:
         client, url = self._client, self._relay[0]
         status = PosyStatus(wanted=sorted({want.peer for want in self._wants}))
+        if self._avatars:
+            status.avatars = self._avatars.status()
         if client and url:
             from sensa_tray.features.posy.views import describe
 
@@ -76,15 +95,53 @@ class PosyService(Service):
         if self._client:
             self._client.close()
 
-    def _follow(self) -> None:
+    def _follow(self, *, starting: bool = False) -> None:
         with self._lock:
             specs = self.context.profile.current.profile.signals.values()
             self._wants = frozenset(w for spec in specs if isinstance(spec, PosySpec) for w in spec.wants())
+            if self._avatars or POSY.of(self.context.settings.current).avatars:
+                self._avatar_files().follow(starting=starting)
             if (relay := self._chosen_relay()) != self._relay:
                 self.close()
                 self._relay, self._client = relay, self._client_for(*relay) if relay[0] else None
             if self._client:
+                self._hand_over_skeletons()
                 self._client.want(self._wants, POSY.of(self.context.settings.current).tier.upper())
+
+    def _avatar_files(self) -> "Avatars":
+        from sensa_tray.features.posy.avatars import Avatars
+
+        with self._lock:
+            if self._avatars is None:
+                self._avatars = Avatars(
+                    self.context.settings, self._deactivate_for, self._hand_over_skeletons
+                )
+            return self._avatars
+
+    def _deactivate_for(self, peer: str) -> None:
+        """Another body moves every position at once, which could mean any level."""
+        if any(want.peer == peer for want in self._wants):
+            self.context.engine.post(SetActivation(False, say("posy.by_avatar_file")))
+
+    def _hand_over_skeletons(self) -> None:
+        with self._handover_lock:
+            if (client := self._client) and self._avatars:
+                client.skeletons = {peer: each.skeleton for peer, each in self._avatars.loaded.items()}
+        self.context.activity.stir()
+
+    def _avatar_of(self, peer: str) -> "Avatar | None":
+        loaded = self._avatars.loaded.get(peer) if self._avatars else None
+        return loaded.avatar if loaded else None
+
+    def _give(self, command: GivePosyAvatar) -> None:
+        if not (peer := command.peer.strip()):
+            raise BadInputError(say("posy.peer_needed"))
+        self._avatar_files().give(peer, command.head)
+
+    def _list_extras(self, command: ListPosyExtras) -> AvatarExtras:
+        if avatar := self._avatar_of(command.peer):
+            return AvatarExtras(bones=list(avatar.extra_bones), values=list(avatar.extra_values))
+        return AvatarExtras(bones=[], values=[])
 
     def _chosen_relay(self) -> tuple[str, str, str]:
         options, saved = self.context.options, POSY.of(self.context.settings.current)
@@ -105,7 +162,7 @@ class PosyService(Service):
         previewers = self._previewers
         with previewers.lock:
             previewer = previewers.get(command.session) or previewers.put(command.session, Previewer())
-            return previewer.show(command, time.perf_counter())
+            return previewer.show(command, time.perf_counter(), self._avatar_of(command.avatar))
 
     def _inspect(self, command: InspectPosyPeer) -> PeerDetail:
         watcher = self._client.watcher if self._client else None
@@ -113,5 +170,5 @@ class PosyService(Service):
             if peer.name == command.peer:
                 from sensa_tray.features.posy.views import detail
 
-                return detail(peer)
+                return detail(peer, self._avatar_of(peer.name))
         raise SensaError(say("posy.no_such_peer"))

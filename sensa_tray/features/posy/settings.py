@@ -3,13 +3,14 @@
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from sensa_tray.config.tables import Table, empty_is_safer, harmless
 from sensa_tray.errors import FieldError
 from sensa_tray.messages import say
 
 Tier = Literal["full", "normal", "minimal"]
+MAX_AVATARS = 32
 
 
 class PosySettings(Struct, frozen=True, kw_only=True):
@@ -26,8 +27,14 @@ class PosySettings(Struct, frozen=True, kw_only=True):
     token: Annotated[str, Meta(max_length=8000, description="The relay's access token, if it wants one.")] = (
         ""
     )
+    avatars: Annotated[
+        dict[str, Annotated[str, Meta(max_length=2000)]],
+        Meta(description="Each peer's .vrm file, for exact joint positions."),
+    ] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if len(self.avatars) > MAX_AVATARS:
+            raise FieldError("avatars", say("posy.too_many_avatars", limit=MAX_AVATARS))
         if self.url:
             relay_label(self.url)
 
@@ -48,6 +55,7 @@ POSY = Table(
     "posy",
     PosySettings,
     PosySettings,
-    {"url": empty_is_safer, **dict.fromkeys(("tier", "uid", "token"), harmless)},
+    # Another avatar ends spatial activation, without which no Posy signal drives anything.
+    {"url": empty_is_safer, **dict.fromkeys(("tier", "uid", "token", "avatars"), harmless)},
     secrets=("token",),
 )

@@ -6,7 +6,7 @@ import socket
 import ssl
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import ClientConnection, connect
@@ -14,6 +14,7 @@ from websockets.uri import parse_uri
 
 from sensa_drivers import trust
 from sensa_tray.inputs.posy.messages import MAX_MESSAGE_BYTES
+from sensa_tray.inputs.posy.skeleton import Skeleton
 from sensa_tray.inputs.posy.watcher import HANDSHAKE_S, RelayError, Watcher
 from sensa_tray.messages import say
 from sensa_tray.signals.events import Event
@@ -31,6 +32,8 @@ _SILENT = logging.Logger(__name__, logging.CRITICAL + 1)
 
 class PosyClient:
     def __init__(self, url: str, uid: str, token: str, post: Callable[[Sequence[Event]], None]) -> None:
+        # By the peers' names. Any thread may replace it whole.
+        self.skeletons: Mapping[str, Skeleton | None] = {}
         # The connection in use, for the status.
         self.watcher: Watcher | None = None
         # Why there is none. It completes "The Posy relay ...".
@@ -96,9 +99,12 @@ class PosyClient:
 
     def _watch(self, connection: ClientConnection) -> str:
         self.watcher = watcher = Watcher(self._uid, self._token, time.perf_counter())
-        wanted = None
+        wanted = skeletons = None
         try:
             while not self._closing.is_set():
+                if skeletons is not self.skeletons:
+                    skeletons = self.skeletons
+                    self._emit(watcher.use_skeletons(skeletons))
                 if wanted is not self._wanted:
                     wanted = self._wanted
                     self._emit(watcher.want(*wanted, time.perf_counter()))

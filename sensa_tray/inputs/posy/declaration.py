@@ -36,6 +36,19 @@ def usable_parts(sends: Iterable[str]) -> tuple[str, ...]:
     return tuple(usable)
 
 
+def parts_in(frame: Frame) -> set[str]:
+    bones = {names.BONES[bit] for bit in frame.bones if bit < len(names.BONES)}
+    blocks = {
+        "root": frame.root,
+        "fingers": frame.hands,
+        "expressions": frame.face,
+        "perfect_sync": len(frame.face or ()) > len(names.ARKIT_WEIGHTS),
+        "extra": frame.extras,
+    }
+    by_bone = {part for part in PARTS.keys() - blocks.keys() if not bones.isdisjoint(PARTS[part][1])}
+    return by_bone | {part for part, block in blocks.items() if block}
+
+
 class Declaration:
     def __init__(self) -> None:
         self.parts: tuple[str, ...] = ()

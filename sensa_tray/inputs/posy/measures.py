@@ -6,7 +6,7 @@ from collections import deque
 from sensa_tray.inputs.posy.declaration import Declaration
 from sensa_tray.inputs.posy.pose import EXTRA, Pose
 from sensa_tray.inputs.posy.quaternions import Vector, Z, mirrored, rotated, rotation_vector
-from sensa_tray.inputs.posy.skeleton import LINKS, Body
+from sensa_tray.inputs.posy.skeleton import LINKS, Body, Skeleton
 
 # Longer than a frame, so that the rounding of rotations does not show as speed.
 VELOCITY_WINDOW_S = 0.05
@@ -25,8 +25,8 @@ class Gauge:
         self._declaration = declaration
         self._recent: deque[tuple[float, Body]] = deque()
 
-    def note(self, pose: Pose, now_s: float) -> None:
-        self._recent.append((now_s, Body(pose)))
+    def note(self, pose: Pose, skeleton: Skeleton, now_s: float) -> None:
+        self._recent.append((now_s, Body(pose, skeleton)))
         while len(self._recent) > 2 and now_s - self._recent[1][0] >= VELOCITY_WINDOW_S:
             self._recent.popleft()
 
@@ -56,6 +56,8 @@ class Gauge:
             return rotation_vector(mirrored(body.pose.rotation(name)))
         if quantity in ("right", "forward"):
             return our_axes(rotated(body.orientation(name), _RIGHT if quantity == "right" else Z))
+        if name in body.skeleton.absent:
+            return None
         x, y, z = body.position(name)
         if quantity == "position":
             return our_axes((x, y, z))

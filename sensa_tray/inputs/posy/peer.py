@@ -8,6 +8,7 @@ from sensa_tray.inputs.posy.declaration import Declaration
 from sensa_tray.inputs.posy.measures import Gauge
 from sensa_tray.inputs.posy.playout import Playout
 from sensa_tray.inputs.posy.pose import Pose
+from sensa_tray.inputs.posy.skeleton import STAND_IN, Skeleton
 from sensa_tray.signals.events import Event, Lost, Received
 from sensa_tray.signals.posy_names import Want, peer_name, sample_mark, source_of
 
@@ -26,6 +27,9 @@ class Peer:
         self.tier = ""
         self.subscribed_s = 0.0
         self.wants: Sequence[Want] = ()
+        # None while its avatar file cannot be used, since the stand-in would give other positions.
+        self.skeleton: Skeleton | None = STAND_IN
+        self.newest_frame: frames.Frame | None = None
         # What is being played, and the wants that it cannot answer.
         self.pose: Pose | None = None
         self.unanswered: Sequence[Want] = ()
@@ -49,7 +53,7 @@ class Peer:
         if self.playout.push(frame.seq, frame.timestamp_ms, self.declaration.read(frame), now_s):
             self.played += 1
             self.silence = ""
-            self.timestamp_ms = frame.timestamp_ms
+            self.timestamp_ms, self.newest_frame = frame.timestamp_ms, frame
             self._arrivals_s.append(now_s)
         else:
             self.dropped += 1
@@ -59,10 +63,10 @@ class Peer:
 
     def sample(self, now_s: float) -> list[Event]:
         pose = self.playout.pose_at(now_s)
-        if pose is None:
+        if pose is None or self.skeleton is None:
             return self._lose()
         self.pose = pose
-        self._gauge.note(pose, now_s)
+        self._gauge.note(pose, self.skeleton, now_s)
         source = source_of(self.name)
         measured = {want: self._gauge.measure(want.name, want.field) for want in self.wants}
         self.unanswered = [want for want, value in measured.items() if value is None]
@@ -71,6 +75,13 @@ class Peer:
         ]
         events.append(Received(source, sample_mark(self.name), len(events), now_s - self.playout.arrived_s))
         return events
+
+    def use_skeleton(self, skeleton: Skeleton | None) -> list[Event]:
+        """A change is a gap in the signals, so that it is not taken for movement."""
+        if skeleton == self.skeleton:
+            return []
+        self.skeleton = skeleton
+        return self._lose()
 
     def interrupt(self) -> list[Event]:
         self.playout.interrupt()

@@ -38,8 +38,17 @@ def product(a: Quaternion, b: Quaternion) -> Quaternion:
 
 
 def rotated(q: Quaternion, vector: Vector) -> Vector:
-    x, y, z, _ = product(product(q, (*vector, 0.0)), _inverse(q))
+    x, y, z, _ = product(product(q, (*vector, 0.0)), inverse(q))
     return x, y, z
+
+
+def shortest_turn(start: Vector, end: Vector) -> Quaternion:
+    """From one direction to another. Identity where no single turn is the shortest."""
+    (ax, ay, az), (bx, by, bz) = start, end
+    x, y, z = ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx
+    w = math.hypot(*start) * math.hypot(*end) + ax * bx + ay * by + az * bz
+    length = math.hypot(x, y, z, w)
+    return (x / length, y / length, z / length, w / length) if length > 1e-9 else IDENTITY
 
 
 def mirrored(q: Quaternion) -> Quaternion:
@@ -63,7 +72,7 @@ def turned(
     """`base`, turned by a share of the short way from `start` to `end`. From `start`, this is slerp."""
     if start == end:
         return base
-    axis = rotation_vector(product(end, _inverse(start)))
+    axis = rotation_vector(product(end, inverse(start)))
     degrees = math.hypot(*axis)
     return product(about(axis, min(degrees * share, most_degrees)), base) if degrees else base
 
@@ -85,5 +94,5 @@ def unpack(packed: int) -> Quaternion:
     return parts[0] / length, parts[1] / length, parts[2] / length, parts[3] / length
 
 
-def _inverse(q: Quaternion) -> Quaternion:
+def inverse(q: Quaternion) -> Quaternion:
     return -q[0], -q[1], -q[2], q[3]

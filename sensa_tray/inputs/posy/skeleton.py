@@ -1,14 +1,16 @@
-"""Forward kinematics on a stand-in body, since Posy sends no bone lengths.
+"""Forward kinematics on an avatar's skeleton or, since Posy sends no bone lengths, on a stand-in body.
 
-The legs and hands have the dimensions of Posy's reference skeleton; the trunk and arms are ours.
+The stand-in's legs and hands have the dimensions of Posy's reference skeleton; the trunk and arms are ours.
 """
 
 import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sensa_tray.inputs.posy.pose import HEIGHT, Pose
-from sensa_tray.inputs.posy.quaternions import Quaternion, Vector, Y, product, rotated
-from sensa_tray.signals.posy_names import SIDES, finger_bones
+from sensa_tray.inputs.posy.quaternions import Quaternion, Vector, Y, inverse, product, rotated, shortest_turn
+from sensa_tray.signals.posy_names import JOINTS, SIDES, TIPS, finger_bones
 
 STANDING_HIPS_M = 0.93
 _SHIN_RADIUS_M, _ANKLE_HEIGHT_M, _TOES_HEIGHT_M = 0.05, 0.08, 0.01
@@ -59,13 +61,82 @@ def _links() -> dict[str, tuple[str, Vector]]:
 
 # Each joint's parent, and its offset from it in the T-pose.
 LINKS = _links()
+_TIP_SHARE = 0.8
+# A joint that an avatar lacks turns at its only child, or else at its parent.
+_ONLY_CHILD = {"neck": "head"} | {f"{side}Shoulder": f"{side}UpperArm" for side in SIDES}
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    # Each joint's offset from its parent in the T-pose.
+    offsets: Mapping[str, Vector]
+    standing_hips_m: float
+    # How far above the floor each knee, ankle and toe joint is when it rests there.
+    contacts_m: Mapping[str, float]
+    # Joints that it lacks. They pass their rotation on, and have no position.
+    absent: frozenset[str] = frozenset()
+    # For each thumb bone, the turn from the thumb's resting direction to the finger block's.
+    thumb_turns: Mapping[str, Quaternion] = field(default_factory=dict)
+
+    @property
+    def size(self) -> float:
+        """1 for the stand-in."""
+        return self.standing_hips_m / STANDING_HIPS_M
+
+
+STAND_IN = Skeleton(
+    {joint: offset for joint, (_, offset) in LINKS.items()},
+    STANDING_HIPS_M,
+    {
+        side + joint: height_m
+        for side in SIDES
+        for joint, height_m in (
+            ("LowerLeg", _SHIN_RADIUS_M),
+            ("Foot", _ANKLE_HEIGHT_M),
+            ("Toes", _TOES_HEIGHT_M),
+        )
+    },
+)
+
+
+def difference(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def skeleton_of(joints: Mapping[str, Vector]) -> Skeleton:
+    """From the joints' places in the T-pose, with the floor at y = 0. Missing tips are estimated."""
+    at, absent, size = dict(joints), set(JOINTS) - joints.keys(), joints["hips"][1] / STANDING_HIPS_M
+    for joint in JOINTS:
+        if joint in at:
+            continue
+        parent, usual = LINKS[joint]
+        x, y, z = at[joint] = at[_ONLY_CHILD.get(joint, parent)]
+        if joint in TIPS and parent in joints:
+            last_bone = difference(at[parent], at[LINKS[parent][0]])
+            (dx, dy, dz), share = (usual, size) if "Toe" in joint else (last_bone, _TIP_SHARE)
+            at[joint] = x + share * dx, y + share * dy, z + share * dz
+            absent.remove(joint)
+    contacts_m = {
+        joint: height_m * size if "Leg" in joint else at[joint][1]
+        for joint, height_m in STAND_IN.contacts_m.items()
+        if joint in joints
+    }
+    thumb_turns: dict[str, Quaternion] = {}
+    for side, outward in zip(SIDES, (1, -1), strict=True):
+        first, _, last = thumb = finger_bones(side, "Thumb")
+        if first in joints and last in joints:
+            thumb_turns |= dict.fromkeys(
+                thumb, shortest_turn(difference(at[last], at[first]), (outward, 0, 1))
+            )
+    offsets = {joint: difference(at[joint], at[parent]) for joint, (parent, _) in LINKS.items()}
+    return Skeleton(offsets, at["hips"][1], contacts_m, frozenset(absent), thumb_turns)
 
 
 class Body:
     """A pose placed in space. Only the joints that are asked for are worked out."""
 
-    def __init__(self, pose: Pose) -> None:
-        self.pose = pose
+    def __init__(self, pose: Pose, skeleton: Skeleton = STAND_IN) -> None:
+        self.pose, self.skeleton = pose, skeleton
         self._placed: dict[str, tuple[Vector, Quaternion]] = {"hips": ((0, 0, 0), pose.rotation("hips"))}
 
     def from_hips(self, joint: str) -> Vector:
@@ -82,22 +153,28 @@ class Body:
     @cached_property
     def hips_height_m(self) -> float:
         sent = self.pose.values.get(HEIGHT)
-        return self.lowest_contact_m() if sent is None else sent * STANDING_HIPS_M
+        return self.lowest_contact_m() if sent is None else sent * self.skeleton.standing_hips_m
 
     def lowest_contact_m(self) -> float:
         """The hips' height if a knee, an ankle or the toes rest on the floor."""
         height_m = 0.0
-        for side in SIDES:
-            sole_up = rotated(self.orientation(f"{side}Foot"), Y)[1] < 0
-            ankle_m = _SHIN_RADIUS_M if sole_up else _ANKLE_HEIGHT_M
-            for joint, above_m in (("LowerLeg", _SHIN_RADIUS_M), ("Foot", ankle_m), ("Toes", _TOES_HEIGHT_M)):
-                height_m = max(height_m, above_m - self.from_hips(side + joint)[1])
+        for joint, above_m in self.skeleton.contacts_m.items():
+            sole_up = joint.endswith("Foot") and rotated(self.orientation(joint), Y)[1] < 0
+            rest_m = _SHIN_RADIUS_M * self.skeleton.size if sole_up else above_m
+            height_m = max(height_m, rest_m - self.from_hips(joint)[1])
         return height_m
 
     def _place(self, joint: str) -> tuple[Vector, Quaternion]:
         if joint not in self._placed:
-            parent, offset = LINKS[joint]
-            (x, y, z), turn = self._place(parent)
-            dx, dy, dz = rotated(turn, offset)
-            self._placed[joint] = (x + dx, y + dy, z + dz), product(turn, self.pose.rotation(joint))
+            (x, y, z), turn = self._place(LINKS[joint][0])
+            dx, dy, dz = rotated(turn, self.skeleton.offsets[joint])
+            self._placed[joint] = (x + dx, y + dy, z + dz), product(turn, self._rotation(joint))
         return self._placed[joint]
+
+    def _rotation(self, joint: str) -> Quaternion:
+        rotation, turn = self.pose.rotation(joint), self.skeleton.thumb_turns.get(joint)
+        # A thumb that is sent joint by joint already fits the avatar.
+        if turn is None or joint in self.pose.rotations:
+            return rotation
+        rotation = product(rotation, turn)
+        return rotation if joint.endswith("Metacarpal") else product(inverse(turn), rotation)

@@ -2,10 +2,11 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sensa_tray.inputs.posy import frames, messages
 from sensa_tray.inputs.posy.peer import Peer
+from sensa_tray.inputs.posy.skeleton import STAND_IN, Skeleton
 from sensa_tray.messages import say
 from sensa_tray.signals.events import Event
 from sensa_tray.signals.posy_names import Want, peer_name, printable
@@ -44,6 +45,7 @@ class Watcher:
         self._multiplexed = False
         self._wants: dict[str, list[Want]] = {}
         self._tier = "FULL"
+        self._skeletons: Mapping[str, Skeleton | None] = {}
         self._ping_s = math.inf
         self._sample_s = now_s
         # Recent round trips, each with the session clock's lead over ours, in milliseconds.
@@ -55,6 +57,11 @@ class Watcher:
         for want in sorted(wants):
             self._wants.setdefault(want.peer, []).append(want)
         return [event for peer in self.peers.values() for event in self._subscribe(peer, now_s)]
+
+    def use_skeletons(self, skeletons: Mapping[str, Skeleton | None]) -> list[Event]:
+        """By the peers' names. The others have the stand-in."""
+        self._skeletons = skeletons
+        return [event for peer in self.peers.values() for event in self._fit(peer)]
 
     def receive(self, message: str | bytes, now_s: float) -> list[Event]:
         """Raises RelayError."""
@@ -134,8 +141,11 @@ class Watcher:
                 self.peers[listing.uid] = Peer(listing.uid)
             peer = self.peers[listing.uid]
             peer.declaration.declare(listing.sends, listing.extra)
-            events += self._subscribe(peer, now_s, again=True)
+            events += self._fit(peer) + self._subscribe(peer, now_s, again=True)
         return events
+
+    def _fit(self, peer: Peer) -> list[Event]:
+        return peer.use_skeleton(self._skeletons.get(peer.name, STAND_IN))
 
     def _subscribe(self, peer: Peer, now_s: float, *, again: bool = False) -> list[Event]:
         peer.wants, peer.unanswered = self._wants.get(peer.name, ()), ()

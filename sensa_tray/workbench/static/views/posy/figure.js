@@ -10,7 +10,7 @@ const HEAD_RADIUS_M = 0.105;
 // The camera looks down a little, so that the floor is seen.
 const TILT = 0.16;
 const DEGREES_PER_PIXEL = 0.6;
-const STROKES = { bones: [0, 0.034], legs: [1, 0.04], toes: [2, 0.028], fingers: [3, 0.009] };
+const STROKES = { bones: [0, 0.034], legs: [1, 0.04], toes: [2, 0.028], fingers: [3, 0.009], extra: [4, 0.018] };
 
 export const partColour = (part) => seriesColour(STROKES[part][0]);
 
@@ -36,8 +36,9 @@ function paint(figure, turn, context, width, height, colour) {
   const scale = Math.min(height / VIEW_HEIGHT_M, width / VIEW_WIDTH_M);
   const [sin, cos] = [Math.sin, Math.cos].map((f) => f((turn * Math.PI) / 180));
   const floor = height / 2 + 0.93 * scale;
-  // Seen from the front, the figure's right is on our left.
-  const project = ([x, y, z]) => {
+  // Seen from the front, the figure's right is on our left. An avatar of any height fills the stage.
+  const project = (point, size = figure?.size ?? 1) => {
+    const [x, y, z] = point.map((metres) => metres / size);
     const near = z * cos + x * sin;
     return { x: width / 2 + (z * sin - x * cos) * scale, y: floor - (y - near * TILT) * scale, near };
   };
@@ -58,14 +59,14 @@ function paint(figure, turn, context, width, height, colour) {
     disc(project([0, 0, 0]), FLOOR_RADIUS_M * share, TILT);
     context.stroke();
   }
-  line(project([0, 0, 0]), project([0, 0, FLOOR_RADIUS_M]), 0, colour("--edge"));
+  line(project([0, 0, 0]), project([0, 0, FLOOR_RADIUS_M], 1), 0, colour("--edge"));
   if (!figure) return;
 
   for (const [part, ...ends] of figure.lines) {
     line(...ends.map(([x, , z]) => project([x, 0, z])), STROKES[part][1], colour("--line"));
   }
   const pieces = figure.lines.map(([part, ...ends]) => {
-    const [from, to] = ends.map(project);
+    const [from, to] = ends.map((end) => project(end));
     const draw = () => {
       line(from, to, STROKES[part][1], colour(partColour(part)));
       if (part === "fingers") return;
@@ -78,7 +79,7 @@ function paint(figure, turn, context, width, height, colour) {
     return { near: (from.near + to.near) / 2, draw };
   });
   if (figure.head) {
-    const [centre, nose] = figure.head.map(project);
+    const [centre, nose] = figure.head.map((end) => project(end));
     const draw = () => {
       Object.assign(context, { fillStyle: colour("--inset"), strokeStyle: colour(partColour("bones")), lineWidth: 0.026 * scale });
       disc(centre, HEAD_RADIUS_M);

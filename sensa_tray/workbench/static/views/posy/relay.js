@@ -7,9 +7,10 @@ import { number } from "../../lib/format.js";
 import { badge, card, disclosure, field, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { figureStage } from "./figure.js";
+import { partsTable } from "./parts.js";
 
 const PEER_MS = 66;
-const TONES = { live: "good", waiting: "warn", silent: "warn", stalled: "bad", malformed: "bad", too_old: "bad" };
+const TONES = { live: "good", waiting: "warn", silent: "warn", stalled: "bad", malformed: "bad", too_old: "bad", no_avatar: "bad" };
 
 export function relayCard(page) {
   const [state, trouble, list] = [badge(), h(".stack"), h(".stack")];
@@ -36,7 +37,8 @@ export function relayCard(page) {
 function peerRow({ name }) {
   const camera = { turn: 25, set: (degrees) => (camera.turn = degrees) };
   const [state, facts, stage, groups] = [badge(), h("span.muted"), figureStage(name, camera), h(".stack.names")];
-  const details = disclosure(t("posy.offers"), h(".detail", stage, groups));
+  const table = partsTable("posy.column.declared");
+  const details = disclosure(t("posy.offers"), h(".detail", stage, groups), table.element);
   const element = h("section.peer", { "aria-label": name }, h(".row", h("h3.mono", name), state, facts), details);
   let unused = false;
   let cells = new Map();
@@ -54,7 +56,8 @@ function peerRow({ name }) {
   };
   element.refresh = async () => {
     if (!details.open) return;
-    const { joints, extra_bones: extraBones, values, figure } = await send("inspect_posy_peer", { peer: name });
+    const { joints, extra_bones: extraBones, values, figure, part_rows: rows } = await send("inspect_posy_peer", { peer: name });
+    table.show(rows);
     showNames([joints, extraBones, values]);
     stage.show(figure, figure ? "" : t(unused ? "posy.not_subscribed" : "posy.stopped"));
     for (const [value, cell] of cells) setText(cell, number(figure?.values[value], 2));

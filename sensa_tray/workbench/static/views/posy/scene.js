@@ -7,6 +7,8 @@ import { number } from "../../lib/format.js";
 import { badge, card, field, meter } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
 import { figureStage, partColour } from "./figure.js";
+import { modelPicker } from "./model-picker.js";
+import { partsTable } from "./parts.js";
 
 const FRAME_MS = 33;
 const POSES = ["wave", "walk", "squat", "sit", "kneel", "t_pose"];
@@ -24,13 +26,20 @@ export function sceneCard(page) {
   const chips = PARTS.map((part) => chip(t(`posy.part.${part}`), choice.parts.includes(part), (on) => {
     choice.parts = PARTS.filter((each) => (each === part ? on : choice.parts.includes(each)));
   }));
+  const table = partsTable("posy.column.delivered");
+  const model = modelPicker(page, () => {
+    chips[PARTS.indexOf("extra")].set(true);
+    choice.parts = PARTS.filter((each) => each === "extra" || choice.parts.includes(each));
+  });
   const chooser = (key, values) => field(t(`posy.${key}.label`),
     segmented(t(`posy.${key}.label`), values.map((value) => [value, t(`posy.${key}.${value}`)]), choice[key], (value) => (choice[key] = value)));
   const dial = (label, max, step, onInput) => field(label, slider(label, 0, { max, step, onInput: (value) => onInput(Math.min(Math.max(value, 0), max)) }));
 
   page.every(FRAME_MS, async () => {
-    const asked = { ...choice };
+    const asked = { ...choice, ...model.choice };
     const preview = await send("preview_posy", asked);
+    table.show(preview.part_rows);
+    model.show(preview.arrived);
     sent.show(preview.sent);
     arrived.show(preview.arrived, t("posy.stopped"));
     arrived.state.set(t(`posy.state.${preview.state}`), TONES[preview.state]);
@@ -47,12 +56,14 @@ export function sceneCard(page) {
         h(".pair", sent, arrived),
         h("dl.facts", Object.entries(facts).map(([name, value]) => h("div", h("dt", t(`posy.fact.${name}`)), value)))),
       h(".stack",
+        model.chooser,
         chooser("pose", POSES),
         field(t("posy.parts"), h(".row", chips), t("posy.parts_help")),
         chooser("tier", TIERS),
         dial(t("posy.loss"), 100, 5, (share) => (choice.loss = share / 100)),
         dial(t("posy.jitter"), 300, 10, (ms) => (choice.jitter_ms = ms)),
-        field(t("posy.turn"), turner))));
+        field(t("posy.turn"), turner))),
+    h(".sending", table.element, model.extras));
 }
 
 function side(title, camera) {

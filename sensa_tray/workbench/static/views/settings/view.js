@@ -13,7 +13,7 @@ import { card, field, heading } from "../../lib/panels.js";
 import { applyTheme, preference, setPreference } from "../../lib/preferences.js";
 import { t } from "../../lib/text.js";
 
-// The profile and the devices have views of their own.
+// The profile and the devices have views of their own, as has a table of names such as Posy's avatars.
 const ELSEWHERE = ["format", "profile", "devices"];
 
 export async function mount(root, page) {
@@ -39,7 +39,7 @@ export async function mount(root, page) {
   };
   const section = (table) => {
     const { label, help } = wordsFor("settings", table);
-    return card({ title: label, lead: help }, h(".form", table.fields.map((shape) => setting(table.key, shape))));
+    return card({ title: label, lead: help }, h(".form", table.fields.filter(({ type }) => type !== "dict").map((shape) => setting(table.key, shape))));
   };
 
   const plain = fields.filter((shape) => shape.type !== "table");
