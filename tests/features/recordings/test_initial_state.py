@@ -1,5 +1,6 @@
 """A recording that starts in mid-run replays as the live engine ran."""
 
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from sensa_tray.inputs.recording import Recorder
 from sensa_tray.motion import events as told
 from sensa_tray.motion.engine import Engine
 from sensa_tray.runtime.engine_access import EngineView
+from sensa_tray.runtime.preview_engine import PreviewEngine
 from sensa_tray.signals.events import Alive, AvatarChange, Listed, Lost, Received, Traffic
 from sensa_tray.simulation import geometry
 from tests.rigs.bench import plan_of
@@ -116,3 +118,14 @@ def test_one_begun_with_a_plug_inside_keeps_its_learned_length(tmp_path, receive
     live = assert_exact(path, steps(0.5, 0.45, 0.38, 0.3, 0.24, 0.1), steps(0.05, 0.1, 0.15))
     assert [each["vibrate2"] for each in live] == pytest.approx([0.75, 0.5, 0.25])
     assert {round(f.channels["vibrate2"], 6) for f in replay(path, PLAN) if f.t == 0} == {0.5}
+
+
+@pytest.mark.parametrize("receiver", older_plug(0))
+def test_a_preview_opened_with_a_plug_inside_knows_its_length_too(receiver):
+    engine = Engine(PLAN)
+    for place_m in (0.5, 0.45, 0.38, 0.3, 0.24, 0.1):
+        leaves = older_plug(place_m)[receiver]
+        engine.step([Received("game", receiver + k, v) for k, v in leaves.items()], time.perf_counter())
+    view, port = EngineView(SimpleNamespace(engine=engine)), SimpleNamespace(add_listener=lambda _: None)
+    preview = PreviewEngine(SimpleNamespace(engine=port, view=view), PLAN)
+    assert preview.engine.signal_values()["zone"] == pytest.approx(0.5)
