@@ -70,14 +70,27 @@ def locked(path: Path) -> Iterator[None]:
 
 def save_text(path: Path, text: str, *, backup: bool = True) -> None:
     """Replace the file in one step, keeping its last content beside it. Only its owner can read it."""
+    data = text.encode("utf-8")
     try:
+        if _has_windows_lines(path):
+            converted = data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
+            data = converted if len(converted) <= MAX_FILE_BYTES else data
         path.parent.mkdir(parents=True, exist_ok=True)
         if backup and path.exists():
             _replace(backup_of(path), path.read_bytes())
         # Resolved, so that a link into a synced folder stays a link.
-        _replace(path.resolve(), text.encode("utf-8"))
+        _replace(path.resolve(), data)
     except OSError as error:
         raise _not_saved(path, error) from error
+
+
+def _has_windows_lines(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        # In UTF-16 a zero stands between the two.
+        return b"\r\n" in file.read(MAX_FILE_BYTES).replace(b"\0", b"")
+    return False
 
 
 def _not_saved(path: Path, error: OSError) -> SensaError:

@@ -15,7 +15,7 @@ from sensa_tray.config import document, files
 from sensa_tray.config.outside_edits import lacks_the_end, review
 from sensa_tray.config.settings_schema import SETTINGS_FORMAT, Settings
 from sensa_tray.config.tables import Edit, MayWiden
-from sensa_tray.errors import BadInputError, SensaError
+from sensa_tray.errors import BadInputError, FieldError, SensaError, at_key
 from sensa_tray.messages import say
 
 # A file that has not changed for this long is taken to be written.
@@ -48,6 +48,9 @@ class SettingsFile:
         self.waiting: tuple[str, ...] = ()
         # Set by whoever drives the devices.
         self.has_rested: MayWiden = lambda spec: False
+        # By table and key: raises BadInputError for a text that no command may set. A file that holds
+        # one still opens, or a slip in it would make the limits beside it unreadable.
+        self.checks: dict[tuple[str, str], Callable[[str], object]] = {}
         self._clock, self._sleep = clock, sleep
         self._copy = path.with_name(path.name + ".last")
         self._lock = threading.RLock()
@@ -71,6 +74,11 @@ class SettingsFile:
     def is_cut_short(self) -> bool:
         """Then nothing is widened until the user confirms it."""
         return self._is_cut and not self.problem
+
+    @property
+    def is_as_written(self) -> bool:
+        """All of the file is in force, and nothing else."""
+        return self.current == self._in_file
 
     @property
     def can_restore(self) -> bool:
@@ -121,6 +129,7 @@ class SettingsFile:
                 self._await_whole_file()
             text = document.edited(self._text, changes)
             settings = self._parse(text)
+            self._check_new_texts(settings)
             allowed = self._allowed_with(changes) if self._allowed != self._in_file else settings
             try:
                 self._save(text, allowed)
@@ -158,6 +167,17 @@ class SettingsFile:
                 raise BadInputError(say("config.nothing_to_restore"))
             has_content = bool(self._text.strip()) or self._text_is_unreadable
             self._save(self._whole_text, self._allowed, backup=has_content)
+
+    def _check_new_texts(self, settings: Settings) -> None:
+        for (table, key), check in self.checks.items():
+            before, after = (
+                getattr(getattr(each, table, None), key, ()) for each in (self._in_file, settings)
+            )
+            for text in _texts(after) - _texts(before):
+                try:
+                    check(text)
+                except BadInputError as error:
+                    raise at_key(self.path, FieldError(f"{table}.{key}", error.fault)) from error
 
     def _look(self) -> None:
         stamps = files.stamp(self.path), files.stamp(self._copy)
@@ -269,6 +289,10 @@ class SettingsFile:
 
     def _parse(self, text: str) -> Settings:
         return document.parse(text, self._schema, SETTINGS_FORMAT, str(self.path))
+
+
+def _texts(value: str | tuple[str, ...]) -> set[str]:
+    return {value} if isinstance(value, str) else set(value)
 
 
 def _never(spec: str) -> bool:

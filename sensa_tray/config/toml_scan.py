@@ -69,6 +69,11 @@ def scan(text: str, label: str) -> Scanned:
     return Scanned("".join(pieces) + text[copied:], dotted_keys)
 
 
+def tokens(text: str) -> Iterator[re.Match[str]]:
+    """Strings, comments, words, line ends and punctuation. The first character tells which."""
+    return _TOKEN.finditer(text)
+
+
 def header_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each `[table]` and `[[table]]` starts and ends in valid TOML."""
     depth, before, start = 0, "\n", None

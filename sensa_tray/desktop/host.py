@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, Protocol
 
-from sensa_tray.desktop.chord import Chord
+from sensa_tray.chord import Chord
 from sensa_tray.desktop.view import View
 from sensa_tray.messages import say
 

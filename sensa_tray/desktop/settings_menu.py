@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from sensa_tray.chord import DEFAULT_CHORD
 from sensa_tray.config.desktop_settings import DESKTOP
-from sensa_tray.desktop.chord import DEFAULT_CHORD
 from sensa_tray.desktop.menu_parts import MenuParts, separated
 from sensa_tray.desktop.view import Item
 from sensa_tray.messages import LANGUAGES, say

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sensa_tray.desktop.chord import DEFAULT_CHORD, Chord, parse_chord
+from sensa_tray.chord import DEFAULT_CHORD, Chord, parse_chord
 from sensa_tray.desktop.host import Host, Hotkey
 from sensa_tray.errors import BadInputError
 from sensa_tray.messages import say

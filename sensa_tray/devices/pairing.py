@@ -11,7 +11,7 @@ from sensa_drivers import Description, DeviceError, Feature, Kind, discovery
 from sensa_drivers.features import has_no_room
 from sensa_drivers.link import Found
 from sensa_drivers.specs import Spec
-from sensa_tray.config.document import KeyPath
+from sensa_tray.config.document import KeyPath, Renamed
 from sensa_tray.config.schema import convert, folded
 from sensa_tray.devices import test_run, wiring
 from sensa_tray.devices.member import Entry, Member, driver_options
@@ -105,11 +105,12 @@ def rename(roster: Roster, member: Member, new_name: str, renaming: Renaming) ->
         old_name = member.name
         new_name = checked_name(new_name, (name for name in _names(roster) if name != old_name))
         if new_name != old_name:
-            table = _without_defaults(
-                DEVICES.of(roster.settings.current).get(old_name, member.entry.settings)
-            )
+            changes: dict[KeyPath, object] = {("devices", old_name): Renamed(new_name)}
+            if not roster.settings.is_as_written or old_name not in DEVICES.of(roster.settings.current):
+                table = DEVICES.of(roster.settings.current).get(old_name, member.entry.settings)
+                changes = {("devices", old_name): None, ("devices", new_name): _without_defaults(table)}
             with renaming(old_name, new_name):
-                _save(roster, {("devices", old_name): None, ("devices", new_name): table})
+                _save(roster, changes)
     return new_name
 
 

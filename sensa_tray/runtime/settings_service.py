@@ -1,8 +1,10 @@
 """Changing the settings, and following edits to their file."""
 
+from sensa_tray.chord import parse_chord
+from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.config.schema import folded
 from sensa_tray.config.settings import SettingsFile
-from sensa_tray.control.checks import Check, Stage, fault
+from sensa_tray.control.checks import Check, Fix, Stage
 from sensa_tray.control.commands import ChangeSettings
 from sensa_tray.control.settings import SETTINGS_EDIT, ConfirmSettings, RestoreSettings, SettingsEdit
 from sensa_tray.control.snapshot import Snapshot
@@ -13,7 +15,16 @@ from sensa_tray.runtime.service import Handlers, Report, Service
 
 
 def check_settings(settings: SettingsFile) -> list[Check]:
-    return fault("settings", settings.problem or settings.held_back(), Stage.SETTINGS)
+    text = settings.problem or settings.held_back()
+    if not text:
+        return []
+    fix = None
+    if settings.is_missing and settings.can_restore:
+        fix = Fix.sending(say("desktop.device.restore"), RestoreSettings())
+    elif settings.can_restore or settings.is_missing or not settings.problem:
+        # Never one click: confirming can make a running device stronger, and restoring undoes an edit.
+        fix = Fix(say("runtime.review_settings"), view="settings")
+    return [Check(Stage.SETTINGS, "settings", "broken", text, "settings", fix)]
 
 
 class SettingsService(Service):
@@ -29,6 +40,7 @@ class SettingsService(Service):
         }
 
     def start(self) -> None:
+        self.context.settings.checks[DESKTOP.name, "hotkey"] = parse_chord
         self.settings_changed()
 
     def tick(self, now_s: float) -> None:

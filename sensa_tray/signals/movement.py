@@ -21,6 +21,14 @@ _NEVER_A_TOUCH = re.compile(
     r"|Gesture(Left|Right)(Weight)?|Scale(Factor(Inverse)?|Modified)|EyeHeightAs\w+|OGB[_/](ENABLED|Enabled)"
     r"|VF\d+_Sync.*|Sensa/(.+/(Sample|Frame|Valid)|(Internal|Diagnostics)/.*)|(Posy)?/.*"
 )
+# Face tracking moves all the time. Whole shape names, since a contact may be called NoseBoop or MouthTouch.
+_FACE = re.compile(
+    r"(FT|OSCm)/.*|(.*/)?v2/(Eye|Brow|Pupil|Cheek|Jaw|Lip|Mouth|Smile|Nose|Nasal|Tongue|Neck|Throat|SoftPalate).*"
+    r"|(.*/)?((Left|Right|Combined)?Eyes?(Lid|X|Y|Widen|Squeeze|Squint|Dilation|PupilDiameter)"
+    r"|Jaw(Open|Forward|Left|Right|X)|Cheeks?(Puff|Suck|Squint)|Smile(Sad|Frown)|Brow(Down|InnerUp|OuterUp)"
+    r"|Mouth(Smile|Sad|Frown|Upper|Lower|Pout|Ape|Closed|Funnel|Pucker|X)|Tongue(Out|LongStep|Steps|Roll|X|Y))"
+    r"(Left|Right|Up|Down|Inside|Overturn|Overlay|Expanded|Squeeze|Shape|Suck|Negative|\d)*"
+)
 
 
 class Movement(Struct):
@@ -71,7 +79,7 @@ class MovementFinder:
         plain = [
             movement
             for name, movement in self._ranges.items()
-            if not names.parse(name) and not _NEVER_A_TOUCH.fullmatch(name)
+            if not names.parse(name) and not _NEVER_A_TOUCH.fullmatch(name) and not _FACE.fullmatch(name)
         ]
         moved = [each for each in [*self._contacts.values(), *plain] if each.high - each.low >= _LEAST_TRAVEL]
         moved.sort(key=lambda each: (each.restless, not each.part, -min(each.high - each.low, 1.0)))

@@ -4,10 +4,10 @@ from unittest.mock import Mock, call
 
 import pytest
 
+from sensa_tray.chord import DEFAULT_CHORD
 from sensa_tray.config.desktop_settings import DesktopSettings
 from sensa_tray.control.commands import ReportProblem, Stop
 from sensa_tray.desktop import session
-from sensa_tray.desktop.chord import DEFAULT_CHORD
 from sensa_tray.features.devices.api import DeviceStatus
 from sensa_tray.features.registry import Settings
 from tests.rigs.fake_controller import FakeController

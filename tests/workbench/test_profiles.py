@@ -222,4 +222,4 @@ def test_a_profile_is_copied_renamed_exported_imported_and_deleted(page, app, tm
     press(card("Softer"), "Delete")
     press(dialog, "Delete")
     expect(card("Softer")).to_have_count(0)
-    assert (app.home / "profiles" / "Softer.toml.bak").read_text() == exported.read_text()
+    assert (app.home / "profiles" / "Softer.toml.deleted").read_text() == exported.read_text()

@@ -134,8 +134,14 @@ def test_a_refused_limit_goes_back_to_the_one_in_force(page, app, server):
     motor = page.locator(".feature").first
     limit = motor.get_by_role("textbox", name="Least power when on, %, as a number")
     enter(motor, "Least power when on, %, as a number", -5)
-    expect(page.locator(".toast.bad")).to_contain_text("at least 0")
+    expect(motor.locator(".invalid .error")).to_have_text("Must be at least 0, not -5.")
+    expect(motor.get_by_role("slider", name="Least power when on")).to_have_value("0")
+    enter(motor, "Most power, %, as a number", "40%")
+    app.wait_status(lambda status: status["devices"][0]["features"][0]["range"] == [0, 0.4])
+    enter(motor, "Least power when on, %, as a number", 70)
+    expect(page.locator(".toast.bad")).to_contain_text("nothing was changed")
     expect(limit).to_have_value("0")
+    assert app.status()["devices"][0]["features"][0]["range"] == [0, 0.4]
 
 
 def test_a_device_is_renamed_and_forgotten(page, app, server):
@@ -176,5 +182,5 @@ def test_a_setting_is_saved_or_refused_at_its_field(page, app):
     enter(page, "Stop after silence, s", -1)
     field = page.locator("[data-key=source_timeout_s]")
     expect(field.locator(".error")).to_contain_text("Must be at least")
-    expect(field.get_by_role("textbox")).to_have_value("3")
+    expect(field.get_by_role("textbox")).to_have_attribute("aria-invalid", "true")
     assert settings_of(app)["source_timeout_s"] == 3

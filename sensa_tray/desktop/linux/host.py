@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sensa_drivers.loop_thread import LoopThread
+from sensa_tray.chord import Chord
 from sensa_tray.desktop import programs
-from sensa_tray.desktop.chord import Chord
 from sensa_tray.desktop.host import Host, Hotkey, SystemEvents, Tray
 from sensa_tray.desktop.linux.system import watch_logind
 from sensa_tray.desktop.view import View

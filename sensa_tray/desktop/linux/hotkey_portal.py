@@ -9,8 +9,8 @@ from dbus_fast import DBusError, Message, Variant
 from dbus_fast.aio import MessageBus
 
 from sensa_drivers.loop_thread import LoopThread
+from sensa_tray.chord import KEYS, MODIFIERS, Chord
 from sensa_tray.desktop import APP_ID
-from sensa_tray.desktop.chord import KEYS, MODIFIERS, Chord
 from sensa_tray.desktop.host import Hotkey
 from sensa_tray.desktop.linux.bus import BUS_ERRORS, Remote, call, connected, listen, watch_owner
 from sensa_tray.messages import say

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from Xlib import XK, X, display, error
 
-from sensa_tray.desktop.chord import KEYS, Chord
+from sensa_tray.chord import KEYS, Chord
 from sensa_tray.desktop.host import hotkey_taken
 from sensa_tray.messages import say
 

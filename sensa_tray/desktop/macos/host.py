@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pystray
 
+from sensa_tray.chord import Chord
 from sensa_tray.desktop import APP_ID, APP_NAME, programs
-from sensa_tray.desktop.chord import Chord
 from sensa_tray.desktop.host import Host, Hotkey, Tray
 from sensa_tray.desktop.icons import icon
 from sensa_tray.desktop.pystray_menu import pystray_menu

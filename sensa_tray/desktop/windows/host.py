@@ -6,7 +6,7 @@ import winsound
 from collections.abc import Callable
 from pathlib import Path
 
-from sensa_tray.desktop.chord import Chord
+from sensa_tray.chord import Chord
 from sensa_tray.desktop.host import Host, Hotkey, SystemEvents, Tray
 from sensa_tray.desktop.view import View
 from sensa_tray.desktop.windows import system, win32

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from sensa_tray.desktop.chord import KEYS, Chord
+from sensa_tray.chord import KEYS, Chord
 from sensa_tray.desktop.host import hotkey_taken
 from sensa_tray.desktop.windows import win32
 from sensa_tray.desktop.windows.win32 import user32

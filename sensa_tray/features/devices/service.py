@@ -12,7 +12,7 @@ from sensa_tray.control.checks import Check
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.devices import feel, pairing, wiring
 from sensa_tray.devices.member import Member
-from sensa_tray.devices.roster import Roster
+from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.errors import SensaError
 from sensa_tray.features.devices import report as device_report
 from sensa_tray.features.devices.api import (
@@ -49,6 +49,7 @@ class DeviceService(Service):
             context.settings, context.home, context.latch, only_named=context.options.demo, clock=clock
         )
         self._roster.witnesses = context.witnesses
+        context.settings.checks[PAIRING.name, "intiface"] = _check_server
         self._commands = DeviceCommands(self._roster, context.profile, context.options.discovery)
         self._diagnosis = Diagnosis(self._roster)
         self._connected: WeakSet[Member] = WeakSet()
@@ -146,3 +147,8 @@ class DeviceService(Service):
         elif percent <= device_report.LOW_BATTERY_PERCENT and member not in self._battery_announced:
             self._battery_announced.add(member)
             self.context.notify("battery_low", say("devices.battery_low", name=member.name, percent=percent))
+
+
+def _check_server(address: str) -> None:
+    if address:
+        read_spec(f"buttplug:{address}")

@@ -60,6 +60,12 @@ class FindMovement(Command[list[Movement]]):
     session: Session
 
 
+class EndSearch(Command[None]):
+    """Ends a session of `FindMovement`, which otherwise goes on while its page is hidden."""
+
+    session: Session
+
+
 class SuggestSignal(Command[Suggestion]):
     """Returns `Suggestion`: the usual way to read this parameter."""
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sensa_tray.errors import SensaError
 from sensa_tray.features.parameters.api import (
+    EndSearch,
     FindMovement,
     ListParameters,
     Parameter,
@@ -39,8 +40,11 @@ class Search:
         self._finder = MovementFinder(context.view.entries(), time.perf_counter())
         self._finder.measure(self._changed_parts(), restless=True)
 
-    def read(self) -> list[Movement]:
+    def catch_up(self) -> None:
         self._preview.catch_up(self._note)
+
+    def read(self) -> list[Movement]:
+        self.catch_up()
         return self._finder.likeliest(MAX_MOVEMENTS)
 
     def close(self) -> None:
@@ -60,7 +64,7 @@ class Search:
 class ParameterService(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._searches: PageSessions[Search] = PageSessions()
+        self._searches: PageSessions[Search] = PageSessions(outlasts_hiding=lambda _: True)
         self._listing: tuple[tuple[str, str], float, list[Entry]] | None = None
 
     def handlers(self) -> Handlers:
@@ -69,10 +73,11 @@ class ParameterService(Service):
             QueryParameters: self._rows,
             FindMovement: self._find,
             SuggestSignal: self._suggest,
+            EndSearch: self._end,
         }
 
     def tick(self, now_s: float) -> None:
-        self._searches.expire()
+        self._searches.expire(Search.catch_up)
 
     def _list(self, command: ListParameters) -> list[Parameter]:
         now_s = time.perf_counter()
@@ -99,6 +104,10 @@ class ParameterService(Service):
         avatar = {entry.name: entry.value for entry in self.context.view.entries()}
         value = float(avatar.get(command.parameter, 0))
         return suggest(command.parameter, avatar, command.seen or (value, value))
+
+    def _end(self, command: EndSearch) -> None:
+        with self._searches.lock:
+            self._searches.end(command.session)
 
     def _begin(self, session: str) -> Search:
         # Newer avatars send no touch until asked, and the profile in use may not have asked.

@@ -89,7 +89,7 @@ class ProfileFiles:
             # Even where a built-in would take its place: that one may be stronger.
             if path == self._active.current.path:
                 raise SensaError(say("profiles.is_in_use"))
-            _move(path, files.backup_of(path))
+            _move(path, _place_for_deleted(path))
             # The saved choice comes back at the next start, or with another avatar, so it stays known.
             if self._context.settings.current.profile.casefold() != command.name.casefold():
                 self._library.known.forget(path)
@@ -163,6 +163,12 @@ def _summary(name: str, path: Path, stamp: files.Stamp) -> editing.ProfileSummar
         description = say(code)
     title, group = editing.title_of(name), editing.group_of(name)
     return editing.ProfileSummary(name, description, built_in, hides, problem, str(stamp), title, group)
+
+
+def _place_for_deleted(path: Path) -> Path:
+    """Not the backup's name, which a later profile of the same name would write over."""
+    endings = (".deleted" if number == 1 else f".deleted-{number}" for number in itertools.count(1))
+    return next(kept for ending in endings if not (kept := path.with_name(path.name + ending)).exists())
 
 
 def _move(old: Path, new: Path) -> None:

@@ -13,6 +13,7 @@ from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.profiles import api, forms
 from sensa_tray.features.profiles.previews import Previews
 from sensa_tray.features.profiles.profile_files import ProfileFiles
+from sensa_tray.features.vrchat.settings import AVATAR_MENU
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Context, Handlers, Report, Service
 
@@ -29,6 +30,7 @@ class ProfileService(Service):
         self._was_shortened = False
         self._files = ProfileFiles(context)
         self._previews = Previews(context)
+        context.settings.checks[AVATAR_MENU.name, "profiles"] = context.profile.library.require_offered
 
     @classmethod
     def check_from_outside(cls, home: Home, settings: Settings, may_probe: bool) -> list[Check]:

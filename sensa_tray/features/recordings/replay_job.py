@@ -46,6 +46,10 @@ class ReplayJob:
         self._points = 0
         self._problem = ""
 
+    @property
+    def is_done(self) -> bool:
+        return self._file.closed
+
     def advance(self) -> Progress:
         try:
             if not self._file.closed and self._take_turn():

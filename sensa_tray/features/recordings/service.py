@@ -36,7 +36,7 @@ class RecordingService(Service):
         self._shelf = Shelf(context.home)
         self._recorder: Recorder | None = None
         self._lock = threading.Lock()
-        self._replays: PageSessions[_Replay] = PageSessions()
+        self._replays: PageSessions[_Replay] = PageSessions(outlasts_hiding=lambda each: each.job.is_done)
 
     def handlers(self) -> Handlers:
         return {

@@ -12,7 +12,7 @@ import winreg
 
 from pystray._util import win32 as shell
 
-from sensa_tray.desktop.chord import parse_chord
+from sensa_tray.chord import parse_chord
 from sensa_tray.desktop.view import Item, View
 from sensa_tray.desktop.windows import login, system
 from sensa_tray.desktop.windows.hotkey import WindowsHotkey

@@ -4,6 +4,7 @@ import { chip, segmented, select, slider, stepper, toggle } from "../lib/control
 import { h } from "../lib/dom.js";
 import { field } from "../lib/panels.js";
 import { t } from "../lib/text.js";
+import { readNumber } from "../lib/typed-number.js";
 import { listInput, pickableText } from "./list-input.js";
 import { choiceLabel, choices, wordsFor } from "./shapes.js";
 
@@ -51,9 +52,10 @@ function closedList(shape, label, value, onChange, options) {
 }
 
 function numberInput({ key, min, max, whole, optional }, label, value, onChange) {
-  if (min === 0 && max === 1 && !optional) return slider(label, value, { onChange });
+  if (min === 0 && max === 1 && !optional) return slider(label, value, { onChange, unit: "share" });
   const step = whole ? 1 : (STEPS.find(([ending]) => ending.test(key))?.[1] ?? 0.05);
-  return stepper(label, value, onChange, { min, max, step, optional, placeholder: optional ? t("common.unset") : "" });
+  const unit = min === 0 && max === 1 ? "share" : /_(ms|s|hz|m|px)$/.exec(key)?.[1];
+  return stepper(label, value, onChange, { min, max, step, unit, whole, optional, placeholder: optional ? t("common.unset") : "" });
 }
 
 function choiceInput(shape, label, value, onChange) {
@@ -91,5 +93,5 @@ function oneOrMany(label, value, onChange, hints) {
 
 function parserFor(item) {
   const takesNumbers = [item, ...(item.options ?? [])].some((each) => each.type === "number");
-  return (text) => (takesNumbers && Number.isFinite(Number(text)) ? Number(text) : text);
+  return (text) => (takesNumbers ? (readNumber(text).value ?? text) : text);
 }

@@ -2,6 +2,9 @@
 
 import { whenChanged } from "../lib/dom.js";
 
+// Time for a status to show a change that was saved.
+const SETTLE_MS = 1500;
+
 export function savedControls() {
   const followers = [];
   let latest;
@@ -14,10 +17,17 @@ export function savedControls() {
       // One after another, so that the last of several quick clicks is also the last to be saved.
       let writing = Promise.resolve();
       let pending = 0;
+      let comparing;
+      // The program may have stored another value, or another window may have put the earlier one back.
+      const compare = (value) => pending || JSON.stringify(read(latest)) === JSON.stringify(value) || control.set(read(latest));
       const change = (value) => {
         pending += 1;
         const done = writing.then(() => write(value)).finally(() => (pending -= 1));
-        writing = done.catch(() => control.set(read(latest)));
+        const compareLater = () => {
+          clearTimeout(comparing);
+          comparing = setTimeout(compare, SETTLE_MS, value);
+        };
+        writing = done.then(compareLater, () => control.set(read(latest)));
         return done;
       };
       const control = make(change);

@@ -18,11 +18,22 @@ export function card(head, ...children) {
 export function field(label, control, help) {
   const error = h("p.error", { role: "alert" });
   const element = h(".field", label && h("span.label", label), control, error, help && h("p.help", help));
-  element.fail = (text) => {
+  let fault = "";
+  const show = () => {
+    const text = element.querySelector("input[aria-invalid]")?.validationMessage || fault;
     // The program's faults continue a key's name, which here is the label above.
     setText(error, text.charAt(0).toUpperCase() + text.slice(1));
     element.classList.toggle("invalid", Boolean(text));
   };
+  element.fail = (text) => {
+    fault = text;
+    show();
+  };
+  element.addEventListener("validity", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    show();
+  });
   return element;
 }
 

@@ -12,6 +12,7 @@
 
 import { ApiError } from "../lib/api.js";
 import { fill, h, setAttributes } from "../lib/dom.js";
+import { closeDialogs } from "../lib/feedback.js";
 import { icon } from "../lib/icons.js";
 import { notice } from "../lib/panels.js";
 import { repeat } from "../lib/repeat.js";
@@ -40,6 +41,9 @@ export function startRouting(main) {
 async function show(main) {
   const [asked, query] = location.hash.slice(1).split("?");
   const name = VIEWS.includes(asked) ? asked : VIEWS[0];
+  // A field hands over its text when it is left, which Back would skip.
+  if (main.contains(document.activeElement)) document.activeElement.blur();
+  closeDialogs();
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;

@@ -3,7 +3,7 @@
 import { formField } from "../../forms/inputs.js";
 import { savedControls } from "../../forms/saved.js";
 import { choiceLabel, choices, fieldOf } from "../../forms/shapes.js";
-import { send } from "../../lib/api.js";
+import { ApiError, send } from "../../lib/api.js";
 import { button, select, slider } from "../../lib/controls.js";
 import { h, setText } from "../../lib/dom.js";
 import { toast } from "../../lib/feedback.js";
@@ -25,9 +25,11 @@ export function limits(name, first, page) {
   const limit = (values) => send("limit_device", { name, feature: first.name, ...values });
   const end = (index, label) => {
     const write = (value) => {
-      // Moving one end past the other takes that one along.
       const share = value / 100;
-      range = index ? [Math.min(range[0], share), share] : [share, Math.max(range[1], share)];
+      // Only a motor's least power is taken along by the other end: anything else would allow more.
+      const crosses = index ? share < range[0] && first.kind === "position" : share > range[1];
+      if (crosses) throw new ApiError(t("common.past_other_end", { other: t(`devices.${first.kind}.${index ? "low" : "high"}`) }));
+      range = index ? [Math.min(range[0], share), share] : [share, range[1]];
       return limit({ range });
     };
     const make = (onChange) => slider(label, 0, { max: 100, step: 1, onChange });

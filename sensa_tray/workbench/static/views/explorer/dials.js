@@ -10,7 +10,7 @@ export function dialsCard(setup) {
   const { scene } = setup;
   const [low, high] = scene.limits;
   const axes = ["x", "y", "z"].map((name, axis) => slider(t(`explorer.axis.${name}`), setup.place[axis], {
-    min: low[axis], max: high[axis], step: scene.group === "tracker" ? 0.005 : 0.001,
+    min: low[axis], max: high[axis], unit: "m", step: scene.group === "tracker" ? 0.005 : 0.001,
     onInput: (value) => setup.moveTo(setup.place.with(axis, value)),
   }));
   const dials = scene.dials.map(({ name, kind, low: min, high: max, step }) => {

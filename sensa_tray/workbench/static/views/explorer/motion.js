@@ -52,7 +52,7 @@ export function motionCard(setup, showStage) {
 function exportDialog(setup) {
   let seconds = setup.path === "drawn" ? Math.ceil(setup.drawn.at(-1)[0]) + 1 : 10;
   const name = h("input", { type: "text", value: t(`explorer.scene.${setup.scene.name}.name`), maxlength: 80, autocomplete: "off" });
-  const length = stepper(t("explorer.seconds"), seconds, (value) => length.set((seconds = clamp(value, EXPORT_S.min, EXPORT_S.max)), true), EXPORT_S);
+  const length = stepper(t("explorer.seconds"), seconds, (value) => length.set((seconds = clamp(value, EXPORT_S.min, EXPORT_S.max)), true), { ...EXPORT_S, unit: "s" });
   const accept = async () => {
     await send("export_scene", { arrangement: setup.arrangement(), name: name.value.trim(), seconds });
     toast(t("explorer.exported", { name: name.value.trim() }));

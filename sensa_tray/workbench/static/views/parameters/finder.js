@@ -1,7 +1,7 @@
 // "Touch it now": lists what moves, and makes a mapping of it.
 
 import { choiceLabel, partLabel } from "../../forms/shapes.js";
-import { send } from "../../lib/api.js";
+import { send, sendNow } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { h, keyedList, setText } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
@@ -16,7 +16,11 @@ export function finder(page) {
   let session = null;
   const [list, waiting] = [h(".movements"), h("p.listening", t("parameters.listening"))];
   const showList = keyedList(list, (found) => found.parameter, (found) => movement(found, page));
+  // The program goes on listening while the page is hidden, so it must be told when to end.
+  const end = () => session && sendNow("end_search", { session }).catch(() => {});
+  page.onLeave(end);
   const listen = (on) => {
+    end();
     session = on ? crypto.randomUUID() : null;
     element.hidden = !on;
     waiting.hidden = false;

@@ -20,7 +20,7 @@ const METERS = ["leftIndexCurl", "aa", "jawOpen", "blush"];
 export function sceneCard(page) {
   const choice = { session: crypto.randomUUID(), pose: "wave", parts: ["bones", "legs", "toes", "fingers", "expressions"], tier: "full", loss: 0, jitter_ms: 0 };
   const camera = { turn: 25, set: (degrees) => turner.set((camera.turn = ((Math.round(degrees) + 540) % 360) - 180)) };
-  const turner = slider(t("posy.turn"), camera.turn, { min: -180, max: 180, step: 5, onInput: (degrees) => (camera.turn = degrees) });
+  const turner = slider(t("posy.turn"), camera.turn, { min: -180, max: 180, step: 5, unit: "degrees", onInput: (degrees) => (camera.turn = degrees) });
   const [sent, arrived] = [side(t("posy.sent"), camera), side(t("posy.arrived"), camera)];
   const facts = Object.fromEntries(["rate", "size", "buffer", "gap"].map((name) => [name, h("dd")]));
   const chips = PARTS.map((part) => chip(t(`posy.part.${part}`), choice.parts.includes(part), (on) => {
@@ -33,7 +33,7 @@ export function sceneCard(page) {
   });
   const chooser = (key, values) => field(t(`posy.${key}.label`),
     segmented(t(`posy.${key}.label`), values.map((value) => [value, t(`posy.${key}.${value}`)]), choice[key], (value) => (choice[key] = value)));
-  const dial = (label, max, step, onInput) => field(label, slider(label, 0, { max, step, onInput: (value) => onInput(Math.min(Math.max(value, 0), max)) }));
+  const dial = (label, max, step, onInput, unit) => field(label, slider(label, 0, { max, step, unit, onInput: (value) => onInput(Math.min(Math.max(value, 0), max)) }));
 
   page.every(FRAME_MS, async () => {
     const asked = { ...choice, ...model.choice };
@@ -61,7 +61,7 @@ export function sceneCard(page) {
         field(t("posy.parts"), h(".row", chips), t("posy.parts_help")),
         chooser("tier", TIERS),
         dial(t("posy.loss"), 100, 5, (share) => (choice.loss = share / 100)),
-        dial(t("posy.jitter"), 300, 10, (ms) => (choice.jitter_ms = ms)),
+        dial(t("posy.jitter"), 300, 10, (ms) => (choice.jitter_ms = ms), "ms"),
         field(t("posy.turn"), turner))),
     h(".sending", table.element, model.extras));
 }

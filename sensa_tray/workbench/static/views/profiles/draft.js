@@ -1,23 +1,36 @@
 // A profile's unsaved edits. They last until the page closes, whichever view is shown.
 
-import { send } from "../../lib/api.js";
+import { ApiError, send } from "../../lib/api.js";
 
 export const drafts = new Map();
 
 window.addEventListener("beforeunload", (event) => {
-  if ([...drafts.values()].some((draft) => draft.dirty)) event.preventDefault();
+  if ([...drafts.values()].some((draft) => draft.unsaved)) event.preventDefault();
 });
 
 export async function openDraft(name) {
-  const opened = await send("open_profile", { name });
+  const opened = await (drafts.get(name)?.unsaved ? openIfThere(name) : send("open_profile", { name }));
   const known = drafts.get(name);
   if (!known) drafts.set(name, new Draft(opened));
-  else if (!known.dirty) known.load(opened);
+  else if (opened && !known.dirty) known.load(opened);
   return drafts.get(name);
+}
+
+/** Null if the file was renamed or removed, or cannot be read. */
+export async function openIfThere(name) {
+  try {
+    return await send("open_profile", { name });
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.offline) throw error;
+    return null;
+  }
 }
 
 /** Its items are { name, values, was } for signals and { values, was } for mappings; it is an item itself. */
 class Draft {
+  /** { base, text }, while "Edit as text" holds changes. */
+  asText = null;
+
   constructor(opened) {
     this.load(opened);
   }
@@ -43,6 +56,10 @@ class Draft {
 
   get dirty() {
     return this.json !== this.savedJson;
+  }
+
+  get unsaved() {
+    return this.dirty || this.asText !== null;
   }
 
   /** A default is left out, as in the file. */

@@ -4,10 +4,12 @@ import { shapes } from "../../forms/shapes.js";
 import { send } from "../../lib/api.js";
 import { button } from "../../lib/controls.js";
 import { fill, h, setText, whenChanged } from "../../lib/dom.js";
+import { toast } from "../../lib/feedback.js";
 import { icon } from "../../lib/icons.js";
 import { badge, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
-import { openDraft } from "./draft.js";
+import { showRefused } from "../../lib/validity.js";
+import { drafts, openDraft, openIfThere } from "./draft.js";
 import { mappingForm } from "./mapping-form.js";
 import { outline } from "./outline.js";
 import { Preview } from "./preview.js";
@@ -27,11 +29,26 @@ export async function mountEditor(root, page, name) {
   let typing = false;
   detail.addEventListener("input", (event) => ((typing = event.target.type === "text"), refresh()));
   detail.addEventListener("focusout", () => (typing = false));
+  const holdsText = () => typing || Boolean(detail.querySelector("input[aria-invalid]"));
+  window.addEventListener("beforeunload", (event) => holdsText() && event.preventDefault(), { signal: page.signal });
 
   /** What the forms share. `rebuild` is for a change that alters which fields there are. */
   const editor = {
     draft, preview, page, shapes: described,
     changedElsewhere: false,
+    fileGone: false,
+    /** Whether a new form would lose what is being typed, picked in a dialog or saved. */
+    isBusy: () => holdsText() || Boolean(detail.closest("[inert]")),
+    showRefused() {
+      const found = showRefused(detail);
+      if (found) toast(t("profiles.fix_first"), "bad");
+      return found;
+    },
+    /** An edit made during a save would be replaced by what was saved. */
+    whileLocked(action) {
+      workspace.inert = true;
+      return action().finally(() => (workspace.inert = false));
+    },
     rebuild() {
       const focused = detail.contains(document.activeElement) && document.activeElement.ariaLabel;
       const item = draft.selected;
@@ -41,19 +58,25 @@ export async function mountEditor(root, page, name) {
       refresh();
     },
     select(item) {
+      if (editor.showRefused()) return;
       draft.selected = item;
       editor.rebuild();
     },
     load(opened) {
       draft.load(opened);
       typing = false;
-      editor.changedElsewhere = false;
+      editor.changedElsewhere = editor.fileGone = false;
       preview.forget();
       editor.rebuild();
     },
   };
 
-  const revert = async () => editor.load(await send("open_profile", { name }));
+  const revert = async () => {
+    const opened = await openIfThere(name);
+    if (opened) return editor.load(opened);
+    drafts.delete(name);
+    location.hash = "profiles";
+  };
   const discard = button(t("profiles.discard"), revert, { icon: "undo" });
   const saver = button(t("common.save"), () => save(editor), { icon: "check", look: "primary" });
   const use = button(t("profiles.use_this"), () => send("use_profile", { name }), { icon: "play" });
@@ -67,9 +90,10 @@ export async function mountEditor(root, page, name) {
       h(".row", use, discard, saver)),
     messages, start, workspace);
 
-  const showMessages = whenChanged(([problem, elsewhere, fault]) => fill(messages,
+  const showMessages = whenChanged(([problem, elsewhere, gone, fault]) => fill(messages,
     problem && notice(problem, "bad", button(t("profiles.edit_text"), () => editAsText(editor))),
-    elsewhere && notice(t("profiles.changed_elsewhere"), "warn", button(t("profiles.load_theirs"), revert)),
+    gone && notice(t("profiles.file_gone"), "warn"),
+    elsewhere && !gone && notice(t("profiles.changed_elsewhere"), "warn", button(t("profiles.load_theirs"), revert)),
     fault && notice(fault, "bad", button(t("profiles.show"), () => editor.select(preview.error?.item ?? draft)))));
 
   function refresh() {
@@ -78,11 +102,11 @@ export async function mountEditor(root, page, name) {
     const inUse = page.status.profile === name;
     const atField = error?.item === selected && form.fields.has(error.field);
     for (const [key, field] of form.fields) field.fail(atField && key === error.field ? error.message : "");
-    showMessages([draft.problem, editor.changedElsewhere, error && !atField && error.message]);
+    showMessages([draft.problem, editor.changedElsewhere, editor.fileGone, error && !atField && error.message]);
     if (dirty) state.set(t("profiles.unsaved"), "warn");
     else state.set(inUse ? t("profiles.in_use") : "", "good");
     setText(hint, t(dirty || !inUse ? "profiles.preview_only" : "profiles.edits_are_previewed"));
-    discard.disabled = saver.disabled = !dirty && !typing;
+    discard.disabled = saver.disabled = !dirty && !holdsText() && !editor.fileGone;
     start.hidden = draft.mappings.length > 0 || Boolean(draft.problem);
     use.hidden = inUse;
     use.disabled = dirty || Boolean(draft.problem);
@@ -93,6 +117,7 @@ export async function mountEditor(root, page, name) {
 
   await preview.check();
   editor.rebuild();
+  if (draft.asText && !page.signal.aborted) editAsText(editor);
   page.every(PREVIEW_MS, () => preview.advance().then(refresh));
   page.every(FILE_CHECK_MS, () => followFile(editor));
 }

@@ -18,6 +18,8 @@ export async function mountLibrary(root, page) {
   const list = h(".grid.library");
   const keyOf = (summary) => JSON.stringify([summary, summary.name === page.status.profile]);
   const cardOf = (summary) => profileCard(summary, summary.name === page.status.profile, refresh);
+  const strays = h(".grid.library");
+  const showStrays = keyedList(strays, (name) => name, strayCard);
   const special = h(".grid.library");
   const [showList, showSpecial] = [list, special].map((each) => keyedList(each, keyOf, cardOf));
   // The order does not follow Use, so that no card moves from under the pointer.
@@ -26,6 +28,9 @@ export async function mountLibrary(root, page) {
   const isFolded = (summary) => summary.group === "special" && rank(summary) === 2;
   const refresh = async () => {
     const summaries = (await send("list_profiles")).sort((a, b) => rank(a) - rank(b));
+    const withoutFile = [...drafts.keys()].filter((name) => drafts.get(name).unsaved && !summaries.some((each) => each.name === name));
+    strays.hidden = !withoutFile.length;
+    showStrays(withoutFile);
     showList(summaries.filter((summary) => !isFolded(summary)));
     showSpecial(summaries.filter(isFolded));
   };
@@ -33,7 +38,7 @@ export async function mountLibrary(root, page) {
     heading(t("shell.nav.profiles"), t("profiles.lead"),
       button(t("profiles.import"), () => upload(page).then(refresh), { icon: "upload" }),
       button(t("profiles.new"), () => create(""), { icon: "plus", look: "primary" })),
-    list,
+    strays, list,
     disclosure(t("desktop.menu.special_profiles"), special));
   await refresh();
   page.every(REFRESH_MS, refresh);
@@ -43,7 +48,7 @@ function profileCard({ name, title, description, problem, built_in: builtIn, hid
   const small = (key, iconName, action) => button(t(key), () => action(name).then(refresh), { icon: iconName, look: "quiet" });
   const marks = [
     inUse && badge(t("profiles.in_use"), "good"),
-    drafts.get(name)?.dirty && badge(t("profiles.unsaved"), "warn"),
+    drafts.get(name)?.unsaved && badge(t("profiles.unsaved"), "warn"),
     builtIn && badge(t("profiles.built_in")),
     hides && badge(t("profiles.customised"), "accent"),
   ];
@@ -57,6 +62,13 @@ function profileCard({ name, title, description, problem, built_in: builtIn, hid
       !builtIn && [small("common.rename", null, rename), small("common.delete", null, remove)]));
   element.classList.toggle("in-use", inUse);
   return element;
+}
+
+/** A draft whose file was renamed or removed elsewhere. */
+function strayCard(name) {
+  return card({ title: name, actions: badge(t("profiles.unsaved"), "warn") },
+    notice(t("profiles.file_gone"), "warn"),
+    h(".row", button(t("profiles.edit"), () => editProfile(name), { icon: "edit" })));
 }
 
 function create(original) {

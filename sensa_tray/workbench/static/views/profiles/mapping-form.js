@@ -35,7 +35,7 @@ export function mappingForm(editor, mapping) {
   ];
   const refresh = () => {
     // A device's features are known only once it has connected.
-    if (aims !== JSON.stringify(targets(page.status)) && !document.activeElement.matches("input")) return editor.rebuild();
+    if (aims !== JSON.stringify(targets(page.status)) && !document.activeElement.matches("input") && !editor.isBusy()) return editor.rebuild();
     const state = preview.stateOf(mapping);
     const { value = null, reason: why = "" } = state?.status ?? {};
     form.refreshWarnings();

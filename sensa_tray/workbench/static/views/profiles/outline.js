@@ -43,7 +43,7 @@ export function outline(editor) {
   };
   const group = (title, addLabel, add, make) => {
     const list = h(".entries");
-    const adder = button(addLabel, () => (add(), editor.rebuild()), { icon: "plus", iconOnly: true });
+    const adder = button(addLabel, () => editor.showRefused() || (add(), editor.rebuild()), { icon: "plus", iconOnly: true });
     return [card({ title, actions: adder }, list), keyedList(list, (item) => item, make)];
   };
   const [mappings, showMappings] = group(t("profiles.mappings"), t("profiles.add_mapping"), addMapping, mappingEntry);

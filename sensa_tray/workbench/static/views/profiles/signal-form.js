@@ -8,9 +8,14 @@ import { number } from "../../lib/format.js";
 import { card, field } from "../../lib/panels.js";
 import { livePlot } from "../../lib/plot.js";
 import { has, t } from "../../lib/text.js";
+import { validate } from "../../lib/validity.js";
 import { itemForm } from "./item-form.js";
 
 const optionalText = (key) => (has(key) ? t(key) : "");
+
+// What a signal held under each other kind or operation, for when that is chosen again.
+const setAside = new WeakMap();
+const asideOf = (signal) => setAside.get(signal) ?? setAside.set(signal, { kinds: {}, keys: {} }).get(signal);
 
 export function signalForm(editor, signal) {
   const { draft, preview, shapes } = editor;
@@ -21,7 +26,8 @@ export function signalForm(editor, signal) {
   const changeKind = (tag) => {
     const needed = kinds.find((each) => each.tag === tag).fields.filter((shape) => shape.required);
     const first = ({ key, values }) => [key, values ? choices(key, values)[0][0] : ""];
-    signal.values = { kind: tag, ...Object.fromEntries(needed.map(first)) };
+    const earlier = Object.assign(asideOf(signal).kinds, { [table.tag]: signal.values });
+    signal.values = earlier[tag] ?? { kind: tag, ...Object.fromEntries(needed.map(first)) };
     editor.rebuild();
   };
   const options = choices("kind", kinds.map(({ tag }) => tag));
@@ -48,14 +54,10 @@ export function signalForm(editor, signal) {
 }
 
 function nameField(draft, signal) {
-  const input = textInput(t("common.name"), signal.name, (typed) => {
-    const name = typed.trim();
-    const usable = name && !draft.signals.some((other) => other !== signal && other.name === name);
-    element.fail(usable ? "" : t("profiles.name_taken"));
-    if (usable) draft.renameSignal(signal, name);
-  });
-  const element = field(t("common.name"), input);
-  return element;
+  const isFree = (name) => name && !draft.signals.some((other) => other !== signal && other.name === name);
+  const input = textInput(t("common.name"), signal.name, (typed) => isFree(typed.trim()) && draft.renameSignal(signal, typed.trim()));
+  validate(input, (typed) => (isFree(typed.trim()) ? "" : t("profiles.name_taken")));
+  return field(t("common.name"), input);
 }
 
 /** The keys of other operations, unless the file gives them a value. */
@@ -73,7 +75,12 @@ function hintsFor(editor, signal) {
   };
   const changeOperation = () => {
     const { operations } = editor.shapes;
-    for (const key of Object.values(operations).flat()) if (!operations[signal.values.op].includes(key)) delete signal.values[key];
+    const [{ values }, { keys }] = [signal, asideOf(signal)];
+    for (const key of new Set(Object.values(operations).flat())) {
+      const [from, to] = operations[values.op].includes(key) ? [keys, values] : [values, keys];
+      if (key in from) to[key] = from[key];
+      delete from[key];
+    }
     editor.rebuild();
   };
   return {

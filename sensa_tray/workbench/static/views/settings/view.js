@@ -12,6 +12,7 @@ import { toast } from "../../lib/feedback.js";
 import { card, field, heading } from "../../lib/panels.js";
 import { applyTheme, preference, setPreference } from "../../lib/preferences.js";
 import { t } from "../../lib/text.js";
+import { fileEdits } from "./file-edits.js";
 
 // The profile and the devices have views of their own, as has a table of names such as Posy's avatars.
 const ELSEWHERE = ["format", "profile", "devices"];
@@ -30,7 +31,8 @@ export async function mount(root, page) {
     };
     const refused = (error) => {
       if (!(error instanceof ApiError)) throw error;
-      element.fail(error.fault);
+      if (element.isConnected) element.fail(error.fault);
+      else toast(error.message, "bad");
     };
     const make = (change) =>
       formField(table || "settings", shape, read(page.status.settings), (value) => change(value).catch(refused), hintsFor(table, shape, page));
@@ -45,6 +47,7 @@ export async function mount(root, page) {
   const plain = fields.filter((shape) => shape.type !== "table");
   root.append(
     heading(t("shell.nav.settings"), t("settings.lead")),
+    fileEdits(page),
     card(t("settings.general"), h(".form", appearance(), plain.map((shape) => setting("", shape)))),
     ...fields.filter((shape) => shape.fields?.length).map(section),
     h("p.help", t("settings.about", { version: page.status.version, path: page.status.profiles_folder })));

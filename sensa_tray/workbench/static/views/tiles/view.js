@@ -59,11 +59,11 @@ function tileCard({ producer, region, saved }) {
 
 function register(producer = 1, given = [0, 0, LEAST_SIDE_PX, LEAST_SIDE_PX]) {
   const region = [...given];
-  const whole = (label, value, onChange) => field(label, stepper(label, value, (next) => onChange(Math.round(next))));
+  const whole = (label, value, onChange, unit) => field(label, stepper(label, value, onChange, { whole: true, unit }));
   const body = [
     h("p.muted", t("tiles.register_text")),
     whole(t("tiles.producer"), producer, (next) => (producer = next)),
-    h(".grid.region", SIDES.map((side, index) => whole(t(`tiles.${side}`), region[index], (next) => (region[index] = next)))),
+    h(".grid.region", SIDES.map((side, index) => whole(t(`tiles.${side}`), region[index], (next) => (region[index] = next), "px"))),
   ];
   return dialog({ title: t("tiles.register"), body, confirm: t("common.save"), accept: () => send("register_tile", { producer, region }) });
 }

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensa_tray.chord import DEFAULT_CHORD, KEYS, MODIFIERS, parse_chord
 from sensa_tray.config.desktop_settings import DesktopSettings
-from sensa_tray.desktop.chord import DEFAULT_CHORD, KEYS, MODIFIERS, parse_chord
 from sensa_tray.errors import BadInputError
 
 pytestmark = pytest.mark.portable
