@@ -1,5 +1,6 @@
 """The page claims no save that did not happen, and loses no edit. One program and one page serve all."""
 
+import itertools
 import tomllib
 
 import pytest
@@ -127,7 +128,9 @@ def test_a_dialog_refuses_text_by_keyboard_alone(page, app):
     go_to(page, "tiles")
     page.get_by_role("button", name="Register by hand").press("Enter")
     page.keyboard.press("Control+A")
-    page.keyboard.type("abc\t300px\n")
+    page.keyboard.type("abc")
+    page.keyboard.press("Tab")
+    page.keyboard.type("300px\n")
     expect(page.get_by_role("dialog").locator(".invalid")).to_contain_text("whole number")
     expect(box(page, "Producer")).to_be_focused()
     assert app.status()["tiles"]["tiles"] == []
@@ -183,7 +186,8 @@ def test_a_deleted_profile_outlasts_its_namesakes(app):
 def test_a_touch_is_found_while_the_page_is_hidden_and_faces_are_not(page, app):
     go_to(page, "parameters")
     press(page, "Touch it now")
-    wait_for(lambda: app.game.send("MouthTouch", 0.5) or page.locator(".movement").count(), "the search")
+    levels = itertools.cycle((0.25, 0.5))
+    wait_for(lambda: app.game.send("MouthTouch", next(levels)) or page.locator(".movement").count(), "a row")
     hide(page, True)
     page.wait_for_timeout((SESSION_TIMEOUT_S + 1.5) * 1000)
     for name in ("FT/v2/JawOpen", "v2/EyeLidLeft", "MouthSmileLeft", "LeftEyeLid2", "NoseBoop"):
