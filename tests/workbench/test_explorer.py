@@ -69,6 +69,8 @@ def test_the_target_follows_the_pointer_the_keys_and_typed_numbers(browser, app)
         expect(level).to_have_text("0.500")
         expect(raw).to_contain_text("0.5000")
         enter(page, "Y, up", 99)
+        expect(exact(page, "Y, up")).to_have_js_property("validationMessage", "must be at most 0.4, not 99.")
+        enter(page, "Y, up", "40 cm")
         expect(exact(page, "Y, up")).to_have_value("0.4")
         expect(page.locator(".usable .badge")).to_have_text("Valid, no contact")
 
