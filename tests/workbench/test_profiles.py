@@ -202,7 +202,7 @@ def test_a_profile_is_copied_renamed_exported_imported_and_deleted(page, app, tm
 
     dialog = page.get_by_role("dialog")
     go_to(page, "profiles")
-    press(card("gentle"), "Copy")
+    press(card("Gentle"), "Copy")
     enter(dialog, "Name", "Default")
     expect(dialog).to_contain_text("There is already a profile")
     enter(dialog, "Name", "Soft")

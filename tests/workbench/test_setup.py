@@ -100,6 +100,9 @@ def choose_parts(page, app, first, second):
 
 def set_limits(page, app, first):
     press(card(page, "OSR2"), "Normal")
+    enter(card(page, first), "Most power, %, as a number", "half")
+    page.locator(".view-setup footer button").click()
+    expect(card(page, first).get_by_role("textbox", name="Most power")).to_be_focused()
     enter(card(page, first), "Most power, %, as a number", 50)
     expect(card(page, first)).to_contain_text("Feel: Natural")
     app.wait_status(lambda status: status["devices"][0]["features"][0]["range"] == [0, 0.5])

@@ -6,6 +6,7 @@ import { fill, h, setText, whenChanged } from "../../lib/dom.js";
 import { attempt } from "../../lib/feedback.js";
 import { notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
+import { showRefused } from "../../lib/validity.js";
 import { findStep } from "./find.js";
 import { limitsStep } from "./limits.js";
 import { partsStep } from "./parts.js";
@@ -47,6 +48,8 @@ export function mount(root, page) {
     h("a", { href: addressOf(place), "aria-current": each === name ? "step" : null }, h("i", place + 1), t(`setup.${each}.tab`)));
   const title = h("h1", { tabindex: -1 }, t(`setup.${name}.title`));
   const next = button(t("setup.next"), async () => {
+    // A limit that was typed and refused is not in force.
+    if (showRefused(root)) return;
     await step.finish?.();
     if (!page.signal.aborted) location.hash = addressOf(index + 1);
   });
