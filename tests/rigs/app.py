@@ -223,8 +223,9 @@ class App:
         return None
 
     def try_restarted_status(self):
+        # Not `status`, which would wait at closing for a guardian that ends only with this program.
         with contextlib.suppress(NotRunningError):
-            return self.status()
+            return self.client.status(60)
 
     def _end_successors(self):
         wait_for(lambda: all(map(has_ended, self._guardians)), "the guardian to end", 60)
