@@ -60,7 +60,10 @@ def test_every_setting_is_listed_with_its_default(heading, schema):
         key.strip("`"): toml.decode(f"value = {quoted(default)[0]}")["value"] if quoted(default) else None
         for key, default, _ in rows("devices.md", heading)
     }
-    assert listed == {f.name: None if f.default is NODEFAULT else f.default for f in structs.fields(schema)}
+    # These are on a page of their own. They have no default here, since each feel has its own.
+    of_feels = {row[0].strip("`") for row in rows("feel.md", "Settings")}
+    fields = [field for field in structs.fields(schema) if field.name not in of_feels]
+    assert listed == {f.name: None if f.default is NODEFAULT else f.default for f in fields}
 
 
 def test_every_public_name_is_listed():
