@@ -1,4 +1,4 @@
-"""What a test needs from outside the repository: skipped when absent, but a failure in CI."""
+"""What a test needs from outside the repository."""
 
 import os
 import shutil
@@ -10,6 +10,7 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 
 
 def missing(reason):
+    """Skips, but fails in CI, which installs every program."""
     if os.environ.get("CI") == "true":
         pytest.fail(reason)
     pytest.skip(reason)
@@ -20,6 +21,11 @@ def program(name):
 
 
 def vectors(name):
-    """Call this inside a test, not while collecting."""
-    path = REPOSITORY.parent / "shared" / "vectors" / name
-    return path if path.exists() else missing(f"the conformance data ../shared/vectors/{name} is absent")
+    """Call this inside a test, not while collecting. A plain clone has no such data, even in CI."""
+    shared = REPOSITORY.parent / "shared"
+    path = shared / "vectors" / name
+    if not shared.is_dir():
+        pytest.skip(f"conformance test: there is no ../shared to read vectors/{name} from")
+    if not path.exists():
+        pytest.fail(f"../shared is there, but lacks the conformance data vectors/{name}")
+    return path
