@@ -2,8 +2,10 @@ name: Checks
 
 on:
   push:
+    branches: ["**"]
   pull_request:
   workflow_dispatch:
+  workflow_call:
 
 permissions:
   contents: read
@@ -44,7 +46,7 @@ jobs:
           uv run mypy
           uv run mypy --platform win32
           uv run lint-imports
-      # With CI set, the tests that read conformance data from outside the repository would fail, not skip.
+      # With CI set, the tests that need a program which is not installed above would fail, not skip.
       - run: env -u CI uv run pytest -n 4 --dist worksteal
       - uses: mamba-org/setup-micromamba@v2
         if: matrix.python == '3.13'
