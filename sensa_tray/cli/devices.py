@@ -146,7 +146,7 @@ def jog(name: str, feature: str, value: float, seconds: float) -> None:
 @click.option("--preset", type=click.Choice(commands.PRESETS, False), help="A stroker's range and speed.")
 @click.option("--range", type=(number, number), metavar="LOW HIGH", help="From 0 to 1.")
 @click.option("--speed", type=number, help="Whole travels a second.")
-@click.option("--acceleration", type=number_or_off, metavar="N|off", help="Travels a second squared.")
+@click.option("--acceleration", type=number_or_off, metavar="N|off", help="Lower speeds up more softly.")
 @click.option("--park", type=number_or_off, metavar="N|off", help="Where to rest, from 0 to 1 of the range.")
 @click.option("--park-after", "park_after_s", type=number, metavar="SECONDS")
 @click.option("--reset", is_flag=True, help="Restore the limits of a new device.")

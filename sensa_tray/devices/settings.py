@@ -40,7 +40,7 @@ class FeatureSettings(FeelSettings, frozen=True, kw_only=True):
     ] = None
     speed: Annotated[float, Meta(ge=0.1, le=20, description="Whole travels a second, at most.")] = 2.0
     acceleration: Annotated[
-        Annotated[float, Meta(ge=0.5, le=1000)] | None, Meta(description="Travels a second squared, at most.")
+        Annotated[float, Meta(ge=0.5, le=1000)] | None, Meta(description="How sharply it may change speed.")
     ] = None
     park: Annotated[Fraction | None, Meta(description="Where it rests within its range when unused.")] = None
     park_after_s: Annotated[float, Meta(ge=1, le=3600, description="The wait before parking.")] = 10.0

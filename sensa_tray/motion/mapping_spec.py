@@ -37,7 +37,7 @@ class MappingSpec(Struct, frozen=True, kw_only=True):
     ] = 0.0
     idle_s: Annotated[
         Annotated[float, Meta(ge=0)] | None,
-        Meta(description="At 0% give no value: at first, and again after this long."),
+        Meta(description="Let go of the device until the first touch, and after this long at 0%."),
     ] = None
 
     def __post_init__(self) -> None:

@@ -12,7 +12,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _IN_WHEEL = _PACKAGE / "manual"
 FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "docs"
 
-_FIRST_PAGES = ("guide.md", "getting-started.md", "setup.md", "safety.md", "troubleshooting.md")
+_FIRST_PAGES = ("guide.md", "safety.md", "troubleshooting.md")
 _FRAME = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Sensa Tray</title><link rel="icon" href="/static/icon.svg">

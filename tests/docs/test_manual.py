@@ -11,6 +11,7 @@ import click
 import pytest
 from msgspec import inspect
 
+from sensa_tray import __version__
 from sensa_tray.cli.root import sensa
 from sensa_tray.config import document
 from sensa_tray.config.profile import Profile, parse_profile
@@ -23,6 +24,8 @@ PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 TEXT = {page: page.read_text(encoding="utf-8") for page in PAGES}
 MANUAL = "\n".join(TEXT.values())
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+# Bold text in the guide that is a warning, a key or one of VRChat's own labels.
+NO_LABELS = ("It has not", "Your own", "If VRChat", "Read the", "Ctrl+", "Options >", "Avatar Interactions")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -128,6 +131,30 @@ def test_the_readme_lists_every_page_and_shows_the_test_command_of_ci():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
     command = re.search(r"^uv run pytest[^#\n]*", readme, re.MULTILINE)[0].strip()
     assert command in (REPOSITORY / ".ci" / "run").read_text().splitlines()
+
+
+def english(table):
+    for entry in table.values():
+        yield from english(entry) if isinstance(entry, dict) else [entry[0]]
+
+
+def test_every_label_that_the_guide_names_is_in_the_program():
+    source = REPOSITORY / "sensa_tray"
+    files = [*source.rglob("messages.toml"), *source.glob("workbench/catalogue/*.toml")]
+    texts = [text for file in files for text in english(tomllib.loads(file.read_text(encoding="utf-8")))]
+    # A label may go on with a value or a unit, as in "Feel: {name}".
+    labels = {*texts, *(re.split(r":? \{|, ", text)[0] for text in texts)}
+    guide = TEXT[REPOSITORY / "docs" / "guide.md"].replace("\n", " ")
+    bold = [text for text in re.findall(r"\*\*([A-Z].*?)\*\*", guide) if not text.startswith(NO_LABELS)]
+    named = {re.sub(r" (…|\d+%)$", "", label) for text in bold for label in text.split(" > ")}
+    assert len(named) > 40 and named - labels == set()
+
+
+def test_the_version_is_the_same_everywhere_and_has_release_notes():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert project["version"] == __version__
+    notes = REPOSITORY / ".github" / "release-notes" / f"{__version__}.md"
+    assert f"SensaTray-{__version__}.exe" in notes.read_text(encoding="utf-8")
 
 
 def test_the_api_example_stops_the_program_and_the_documented_status_is_there(home):
