@@ -64,6 +64,7 @@ class Device:
         self.status = Status()
         self._link = link
         self._writer = Writer(link, latch, clock)
+        self.exchanges = self._writer.exchanges
         self._latch = latch
         self._on_change = on_change
         self._clock = clock
@@ -126,8 +127,9 @@ class Device:
         """Give features, by name, their newest values. Repeat within 500 ms, or the device stops."""
         self._feed(Planner.drive, values)
 
-    def jog(self, values: Values) -> None:
-        """Override some features for the next 500 ms."""
+    def jog(self, values: Values, *, is_test: bool = False) -> None:
+        """Override some features for the next 500 ms. What a test writes is kept in `exchanges`."""
+        self.exchanges.watch(values if is_test else ())
         self._feed(Planner.jog, values)
 
     def ease(self, features: Iterable[str]) -> None:
@@ -223,6 +225,9 @@ class Device:
 
     def _publish(self, status: Status) -> None:
         if status != self.status:
+            self.exchanges.note(
+                f"{status.state}: {status.error.fault}" if status.error else f"{status.state}"
+            )
             self.status = status
             self._on_change()
 

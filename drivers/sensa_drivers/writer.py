@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 
 from sensa_drivers.errors import DeviceError
+from sensa_drivers.exchanges import Exchanges
 from sensa_drivers.latch import Latch
 from sensa_drivers.link import Link, Write
 from sensa_drivers.running import Motor, Running
@@ -23,6 +24,7 @@ class Writer:
     def __init__(self, link: Link, latch: Latch, clock: Callable[[], float]) -> None:
         self.running = Running()
         self.witness = Witness()
+        self.exchanges = Exchanges()
         self._link = link
         self._latch = latch
         self._clock = clock
@@ -40,13 +42,18 @@ class Writer:
         if runs:
             self.running.set(Motor.RUNNING)
         self.witness.writing(write)
+        began_s = time.perf_counter() if self.exchanges.watched else None
         (self._link.write_at_once if at_once else self._link.write)(write)
+        if began_s is not None:
+            self.exchanges.wrote(write, began_s)
         # A link gives up a write when the gate closes.
         self._zeros_sent = not runs and self._latch.count == stops and not self._latch.is_closed
 
     def stop(self) -> None:
         self._link.stop()
         self._zeros_sent = True
+        self.exchanges.watch(())
+        self.exchanges.note_after_test("stop")
 
     def tend(self) -> float:
         """Returns when it should next be called."""
@@ -55,6 +62,7 @@ class Writer:
             self._zeros_sent = False
             if self.running.motor is Motor.RUNNING:
                 self._ran_until_s = self._clock()
+                self.exchanges.note_after_test("the link has delivered the stop")
             self.running.set(Motor.STOPPED)
         return self._clock() + min(wait_s, self.witness.turned(self.is_running))
 

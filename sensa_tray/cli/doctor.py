@@ -23,7 +23,7 @@ def doctor(as_json: bool) -> int:
         checks = msgspec.convert(support.status()["checks"], list[Check])
         checks.insert(0, Check(Stage.PROGRAM, "program", "ok", "Sensa Tray is running."))
     except (NotRunningError, NoAnswerError) as error:
-        checks = _seen_from_outside(Home(), may_probe=isinstance(error, NotRunningError))
+        checks = seen_from_outside(Home(), may_probe=isinstance(error, NotRunningError))
         checks.insert(0, Check(Stage.PROGRAM, "program", "broken", str(error)))
     first = first_break(checks)
     if as_json:
@@ -35,7 +35,7 @@ def doctor(as_json: bool) -> int:
     return 1 if first else 0
 
 
-def _seen_from_outside(home: Home, may_probe: bool) -> list[Check]:
+def seen_from_outside(home: Home, may_probe: bool) -> list[Check]:
     from sensa_tray.features.registry import SERVICES, open_settings
     from sensa_tray.runtime.settings_service import check_settings
 

@@ -27,6 +27,7 @@ _COMMANDS = {
     "centre": "centre",
     "params": "params",
     "doctor": "doctor",
+    "report": "report",
     "replay": "replay",
     "shader": "shader",
     "autostart": "desktop",

@@ -43,7 +43,7 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, task
         ],
         [
             Item("settings", say("desktop.menu.settings"), children=settings_menu(parts)),
-            Item("help", say("desktop.menu.help"), actions.doing(tasks.open_manual)),
+            Item("help", say("desktop.menu.help"), children=_help(parts)),
             Item("log", say("desktop.menu.log"), actions.doing(tasks.open_log)),
             Item("quit", say("desktop.menu.quit"), actions.sending(Quit())),
         ],
@@ -53,6 +53,14 @@ def build_view(snapshot: Snapshot, desktop: DesktopState, actions: Actions, task
         tooltip = say("desktop.menu.spatial_tooltip", text=tooltip)
     return View(
         snapshot.state, snapshot.spatial_active, worded(tooltip, desktop.language), parts.in_language(menu)
+    )
+
+
+def _help(parts: MenuParts) -> tuple[Item, ...]:
+    return (
+        Item("manual", say("desktop.menu.manual"), parts.actions.doing(parts.tasks.open_manual)),
+        Item("report", say("desktop.menu.report"), parts.opening("report")),
+        Item("check", say("desktop.menu.check"), parts.opening("report?check")),
     )
 
 

@@ -102,7 +102,7 @@ class Jogs:
         self._roster = roster
         self._runs: WeakKeyDictionary[Member, tuple[tuple[int, int], float]] = WeakKeyDictionary()
 
-    def jog(self, member: Member, feature_name: str, value: float | None) -> None:
+    def jog(self, member: Member, feature_name: str, value: float | None, is_test: bool = False) -> None:
         roster = self._roster
         if value is None:
             self._runs.pop(member, None)
@@ -123,7 +123,9 @@ class Jogs:
         if stops == _stops_of(roster, member):
             roster.ask_for(member)
             if member.device is not None and member.is_connected:
-                member.device.jog({_assigned(member, member.feature(feature_name)).name: value})
+                member.device.jog(
+                    {_assigned(member, member.feature(feature_name)).name: value}, is_test=is_test
+                )
         if stops != _stops_of(roster, member):
             if member.device is not None:
                 member.device.jog({})
@@ -194,7 +196,7 @@ class _Player:
                         text=fault_of(self._roster, member) or say("devices.was_disconnected"),
                     )
                 )
-            member.device.jog({feature.name: value_at(at_s)})
+            member.device.jog({feature.name: value_at(at_s)}, is_test=True)
             # Again, in case a pause stopped the device just before that value reached it.
             self._run.check()
             time.sleep(STEP_S)

@@ -12,6 +12,7 @@ from sensa_tray.features.posy.service import PosyService
 from sensa_tray.features.profiles.service import ProfileService
 from sensa_tray.features.recordings.service import RecordingService
 from sensa_tray.features.remote.service import RemoteService
+from sensa_tray.features.report.service import ReportService
 from sensa_tray.features.steamvr.service import SteamVrService
 from sensa_tray.features.tiles.service import TileService
 from sensa_tray.features.vrchat.service import GameService
@@ -34,6 +35,7 @@ SERVICES: Services = (
     ExplorerService,
     ImportService,
     GuardianService,
+    ReportService,
 )
 
 Settings = settings_type(SERVICES)

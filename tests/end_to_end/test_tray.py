@@ -163,7 +163,7 @@ def test_the_menu_opens_the_workbench_and_folder_and_sets_the_login_start(deskto
         wait_for(lambda: desktop.logged("xdg-open")[-1] == app.send("remote_url"), "the remote's page")
         desktop.click("Open log")
         wait_for(lambda: desktop.logged("xdg-open")[-1] == str(home / "logs/sensa.log"), "the log")
-        desktop.click("Help")
+        desktop.click("Help", "Manual")
         wait_for(lambda: desktop.logged("xdg-open")[-1].endswith("/static/manual/"), "the manual")
 
         entry = desktop.folder / "config/autostart/sensa-tray.desktop"

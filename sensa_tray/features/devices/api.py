@@ -247,6 +247,8 @@ class JogDevice(Start[None]):
     name: str
     feature: str
     value: float | None
+    # Part of the hardware check, so a report may show it.
+    is_test: bool = False
 
     @property
     def starts_output(self) -> bool:
@@ -346,6 +348,24 @@ class NameAfterModel(Command[str]):
 
 class ListAvatarParts(Command[list[AvatarPart]]):
     """Returns the avatar's parts, the most touched first."""
+
+
+class DeviceRecord(Struct, frozen=True, kw_only=True):
+    """For a report, which must leave out the name, the address in the spec, and most options."""
+
+    name: str
+    spec: str
+    options: dict[str, str]
+    state: str
+    model: str = ""
+    features: dict[str, str] = field(default_factory=dict)
+    write_gap_s: float | None = None
+    # Seconds ago, what happened, and the seconds that a write took.
+    exchanges: list[tuple[float, str, float | None]] = field(default_factory=list)
+
+
+class ListDeviceRecords(Command[list[DeviceRecord]]):
+    pass
 
 
 DEVICE_STATUSES: Key[list[DeviceStatus]] = Key("devices", list[DeviceStatus], list)

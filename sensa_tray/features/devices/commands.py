@@ -16,6 +16,7 @@ from sensa_tray.features.devices import api as commands
 from sensa_tray.features.devices import feel
 from sensa_tray.features.devices.fit import unmatched_names
 from sensa_tray.features.devices.link_loss import may_have_option, set_stop_on_link_loss
+from sensa_tray.features.devices.records import record_of
 from sensa_tray.features.devices.setup import name_after_model
 from sensa_tray.messages import say
 from sensa_tray.runtime.service import Handlers
@@ -46,7 +47,8 @@ class DeviceCommands:
             commands.ForgetDevice: self._forget,
             commands.ConfigureDevice: self._configure,
             commands.RunDeviceTest: lambda c: test_run.run_test(roster, roster.find(c.name), c.feature),
-            commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value),
+            commands.JogDevice: lambda c: self._jogs.jog(roster.find(c.name), c.feature, c.value, c.is_test),
+            commands.ListDeviceRecords: lambda _: [record_of(member) for member in roster.members],
             commands.PreviewFeel: feel.preview_feel,
             commands.SetFeel: partial(feel.set_feel, roster),
             commands.LimitDevice: self._limit,

@@ -14,6 +14,7 @@ const PATHS = {
   explorer: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
   posy: `${ring(12, 5, 2)}M5 10h14M12 10v5M8 21l4-6 4 6`,
   recordings: ring(12, 12, 9) + ring(12, 12, 3),
+  report: "M6 3h9l4 4v14H6zM9 12h7M9 16h7",
   settings: `M3 7h10M19 7h2M3 17h2M11 17h10${ring(16, 7, 3)}${ring(8, 17, 3)}`,
   game: `M5 7h14a2 2 0 0 1 2 2v6a2 2 0 0 1-2 2h-4l-3-3-3 3H5a2 2 0 0 1-2-2V9a2 2 0 0 1 2-2z`,
   stop: "M8 3h8l5 5v8l-5 5H8l-5-5V8zM9.5 9.5h5v5h-5z",

@@ -19,7 +19,7 @@ import { repeat } from "../lib/repeat.js";
 import { t } from "../lib/text.js";
 import { currentStatus, onStatus } from "./status.js";
 
-const VIEWS = ["overview", "setup", "parameters", "profiles", "devices", "tiles", "explorer", "posy", "recordings", "settings"];
+const VIEWS = ["overview", "setup", "parameters", "profiles", "devices", "tiles", "explorer", "posy", "recordings", "settings", "report"];
 
 const links = VIEWS.map((name) => h("a", { href: `#${name}` }, icon(name), h("span", t(`shell.nav.${name}`))));
 const stylesheets = new Map();

@@ -1,0 +1,1 @@
+"""A report for whoever helps, and the answers of the hardware check."""
