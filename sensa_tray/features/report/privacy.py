@@ -8,7 +8,7 @@ from sensa_tray.features.devices.api import DeviceRecord
 from sensa_tray.messages import PLACEHOLDER, catalogue, code_of, say
 
 HIDDEN = "[hidden]"
-_HARMLESS_NUMBERS = ("port", "count", "seconds")
+_HARMLESS_NUMBERS = ("port", "ports", "count", "seconds")
 _MODEL_OPTIONS = ("family", "model", "baud")
 _ADDRESS = re.compile(r"\d+(\.\d+){3}|([0-9a-f]{0,4}[:-]){2,}[0-9a-f]+|\w*[0-9a-f]{8}\w*", re.IGNORECASE)
 _SPEC = re.compile(r"(ble|tcode|buttplug|virtual)\b(:(tcp|udp|wss?)(?=://))?")
