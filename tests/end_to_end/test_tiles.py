@@ -170,8 +170,8 @@ def test_the_tray_item_registers_a_tile(home, desktop, open_window):
     desktop.start_window_manager()
     desktop.start_panel()
     open_window(42)
-    with App(home, env=desktop.env, headless=False) as app:
-        desktop.click("Find screen tiles")
+    with App(home, *SPATIAL, env=desktop.env, headless=False) as app:
+        desktop.click("Profiles", "Find screen tiles")
         status = app.wait_status(lambda status: status["tiles"]["last_search"], 60)
         assert status["tiles"]["last_search"] == "Registered tile 42."
 

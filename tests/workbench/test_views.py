@@ -112,7 +112,7 @@ def test_each_motor_reacts_to_the_parts_that_are_ticked(page, app, server):
 def test_a_jog_ends_on_release_and_on_esc_and_does_not_come_back(page, app, server):
     go_to(page, "devices")
     motor = page.locator(".feature").last
-    motor.locator("summary").click()
+    motor.locator("summary").first.click()
     page.mouse.move(*point_in(motor.get_by_role("slider", name="Jog"), 0.995))
     for let_go in (page.mouse.up, lambda: page.keyboard.press("Escape")):
         page.mouse.down()
