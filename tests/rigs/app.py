@@ -247,7 +247,9 @@ class App:
                 self.process.kill()
                 self.process.wait()
         self._reader.join(5)
-        self.process.stdout.close()
+        # Closing would wait for the reader, and under Wine a child's console can keep the pipe open.
+        if not self._reader.is_alive():
+            self.process.stdout.close()
         if self._has_guardian:
             self._end_successors()
         self.game.close()
