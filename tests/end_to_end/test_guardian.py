@@ -22,7 +22,7 @@ def reason(home):
 
 
 def wait_ended(process):
-    wait_for(lambda: has_ended(process), f"{process} to end", 60)
+    wait_for(lambda: has_ended(process), f"process {process.pid} to end", 60)
 
 
 def test_a_kill_stops_every_board_and_the_program_returns_latched(home, tmp_path):
