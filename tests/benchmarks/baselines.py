@@ -1,6 +1,6 @@
 """Two yardsticks from UDP to a serial port: `python -m tests.benchmarks.baselines relay|polling PATH`.
 
-Each prints its UDP port, and sends the float in each datagram's last four bytes to V0. With a Buttplug
+Each prints its UDP port, and sends the float in each contact datagram's last four bytes to V0. With a Buttplug
 server's address in place of PATH, it goes to that server's first device.
 """
 
@@ -51,7 +51,8 @@ def buttplug_sender(url):
 def relay(udp, send):
     """The least that any Python program can do."""
     while True:
-        send(udp.recv(2048))
+        if b"OGB/" in (datagram := udp.recv(2048)):
+            send(datagram)
 
 
 def polling(udp, send):
