@@ -1,7 +1,7 @@
 """Two yardsticks from UDP to a serial port: `python -m tests.benchmarks.baselines relay|polling PATH`.
 
-Each prints its UDP port, and sends the float in each contact datagram's last four bytes to V0. With a Buttplug
-server's address in place of PATH, it goes to that server's first device.
+Each prints its UDP port, and sends the float in each contact datagram's last four bytes to V0. With a
+Buttplug server's address in place of PATH, it goes to that server's first device.
 """
 
 import contextlib
