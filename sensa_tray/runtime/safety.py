@@ -58,7 +58,6 @@ class Safety:
         self._watched_s = math.inf
         self._stall = -math.inf, -math.inf
         self._closed = threading.Event()
-        self._starting = threading.Lock()
 
     def start(self, *, activate: bool) -> None:
         """Before any device is opened, so that a saved stop is in force first."""
@@ -85,7 +84,7 @@ class Safety:
         self._keeper.wait(_SAVE_WAIT_S)
 
     def hold(self, reason: str) -> None:
-        """Stop everything until `end_hold`. It is not saved, and Resume does not end it."""
+        """Stop everything until `end_hold`. It is not saved, and Resume ends only that of a sleep."""
         self._stopped_s = self._clock()
         self.latch.hold(reason)
         self._loop.post(Pause(reason))
@@ -135,7 +134,7 @@ class Safety:
             raise SensaError(say("runtime.stop_came_later"))
 
     def resume(self, command: Start[Any]) -> None:
-        with self._starting, self._keeper.clearing():
+        with self._keeper.clearing():
             newest, was_stopped = self.latch.newest, self.latch.is_set
             # A stop that is being made on another thread may not have been timed yet.
             self._follow_latch(True)
