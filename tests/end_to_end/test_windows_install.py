@@ -3,7 +3,6 @@
 It changes the account that it runs in, so only a throw-away Wine prefix or build runner should name one.
 """
 
-import contextlib
 import json
 import os
 import subprocess
@@ -17,54 +16,29 @@ if sys.platform != "win32" or "SENSA_INSTALLER" not in os.environ:
 
 import winreg
 
-from sensa_tray.config.home import Home
 from sensa_tray.desktop.windows.login import APPROVED_KEY, RUN_KEY
 from tests.rigs import windows_desktop as desktop
-from tests.rigs.app import App
+from tests.rigs.installation import (
+    FOLDER,
+    WINDOWLESS,
+    InstalledApp,
+    install,
+    output_of,
+    own_data_folder,
+    read,
+    sensa,
+    uninstall,
+    write,
+)
 from tests.rigs.tcode_firmware import TcpFirmware
 from tests.rigs.waiting import wait_for
 
 pytestmark = [pytest.mark.portable, pytest.mark.timeout(600), pytest.mark.xdist_group("keyboard and mouse")]
 
-FOLDER = Path(os.environ["LOCALAPPDATA"], "Programs", "SensaTray")
 SHORTCUT = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs/Sensa Tray.lnk")
-UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\SensaTray"
-WINDOWLESS = [str(FOLDER / "SensaTray.exe"), "-P", "-m", "sensa_tray"]
 TOUCH = {"OGB/Orf/A/TouchOthersClose": True, "OGB/Orf/A/TouchOthers": 0.5}
 # Longer than the strings that NSIS can hold.
 LONG_PATH = ";".join(f"%USERPROFILE%\\tool number {number}" for number in range(60))
-
-
-def read(path, name):
-    with contextlib.suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key:
-        return winreg.QueryValueEx(key, name)[0]
-    return None
-
-
-def write(path, name, kind, value):
-    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as key:
-        winreg.SetValueEx(key, name, 0, kind, value)
-
-
-def install(*flags):
-    # One string, because NSIS takes no quotes around /D.
-    assert subprocess.call(f'"{os.environ["SENSA_INSTALLER"]}" /S {" ".join(flags)}') == 0
-
-
-def uninstall(*flags):
-    subprocess.check_call([FOLDER / "uninstall.exe", "/S", *flags])
-    # It goes on from a copy of itself.
-    wait_for(lambda: not read(UNINSTALL_KEY, "DisplayName"), "the uninstaller", 180)
-
-
-def output_of(*command):
-    done = subprocess.run(command, input="", capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
-
-
-def sensa(*words):
-    return output_of(FOLDER / "bin/sensa.exe", *words)
 
 
 def vibrate(app, board):
@@ -73,19 +47,8 @@ def vibrate(app, board):
 
 @pytest.fixture
 def data(monkeypatch):
-    """The account's own folder, since that is the one that the installer must keep."""
-    monkeypatch.setenv("SENSA_HOME", "")
-    folder = Home().config
-    assert not folder.exists() and not FOLDER.exists(), "Sensa Tray is installed in this account"
-    folder.mkdir(parents=True)
-    # The default key would also stop the programs of the tests that run beside this one.
-    (folder / "settings.toml").write_text('format = 1\n[desktop]\nhotkey = "Ctrl+Shift+F8"\n')
-    return folder
-
-
-class InstalledApp(App):
-    def __init__(self, data):
-        super().__init__(data, env={"SENSA_HOME": ""}, headless=False, command=WINDOWLESS, guardian=True)
+    with own_data_folder(monkeypatch) as folder:
+        yield folder
 
 
 def test_the_life_of_an_installation(data):
