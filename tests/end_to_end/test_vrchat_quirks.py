@@ -78,6 +78,8 @@ def test_what_only_the_tree_tells_is_confirmed_or_expires_and_a_lost_afk_end_is_
         game.send("AFK", True)
         wait_vibration(app, None)
         assert "still paused" in app.cli("resume").stdout
+        # So soon after a load, a false in the tree counts only once the tree has shown the true.
+        app.wait_status(lambda status: not status["game"]["afk_in_doubt"])
         game.lose("AFK", False)
         wait_vibration(app, 0.5)
         game.lose(TOUCH, 0.0)
