@@ -2,7 +2,7 @@
 
 import math
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sensa_tray.signals.events import Event
 
@@ -23,3 +23,10 @@ class PolledInput:
     def drain(self, readable: Sequence[socket.socket], events: list[Event], now_s: float) -> None:
         """Add a bounded batch of what has arrived on these of its sockets. Never blocks."""
         raise NotImplementedError
+
+    def read_ahead(self, is_read: Callable[[str], bool]) -> bool:
+        """Keep what has arrived for the next `drain`. True if there was some, and all of it can wait.
+
+        `is_read` tells whether the profile reads a name.
+        """
+        return False

@@ -1,7 +1,8 @@
 """Tells when messages come so evenly that waking for each would cost more than reading them. Pure."""
 
-# The longest that a message waits while traffic is dense.
+# The longest that a message waits while traffic is dense, unless it can neither drive nor stop anything.
 NAP_S = 0.001
+LONGEST_READ_AHEAD_S = 0.016
 _SHORT_WAIT_S = 0.0006
 # Longer than the burst of one rendered frame, which must not be delayed.
 _DENSE_AFTER_S = 0.004

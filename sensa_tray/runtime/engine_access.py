@@ -52,6 +52,9 @@ class EnginePort(Protocol):
 
     def remove_listener(self, listener: Listener) -> None: ...
 
+    def add_pulse(self, beat: Callable[[], None]) -> None:
+        """It is called after each step. Unlike a listener, it leaves dense traffic cheap."""
+
 
 class MappingReading(NamedTuple):
     spec: MappingSpec

@@ -15,7 +15,7 @@ from sensa_tray.messages import say
 from sensa_tray.motion.engine import Engine, Output
 from sensa_tray.motion.events import Halt, Pause, Reload, SetIntensity, SetSourceTimeout
 from sensa_tray.motion.plan import Plan
-from sensa_tray.runtime.dense_traffic import NAP_S, DenseTraffic
+from sensa_tray.runtime.dense_traffic import LONGEST_READ_AHEAD_S, NAP_S, DenseTraffic
 from sensa_tray.runtime.engine_access import Drive, Job, Listener, Work
 from sensa_tray.signals.events import Event, Lost, Received, Traffic
 from sensa_tray.signals.ogb.reach import Reach
@@ -49,6 +49,7 @@ class EngineLoop:
         self._inputs: tuple[PolledInput, ...] = ()
         self._outputs: tuple[Drive, ...] = ()
         self._listeners: tuple[Listener, ...] = ()
+        self._pulses: tuple[Callable[[], None], ...] = ()
         self._commands: deque[Event | Job] = deque()
         self._batches: deque[Sequence[Event]] = deque(maxlen=_MAX_WAITING_BATCHES)
         self._settling: list[threading.Event] = []
@@ -63,6 +64,7 @@ class EngineLoop:
         self._woke_s = math.inf
         self._pauses: set[str] = set()
         self._traffic = DenseTraffic()
+        self._is_dense = self._is_rung = False
         self._driven_s = 0.0
         self._redrive_s = math.inf
         self._catching_up_until_s = 0.0
@@ -95,6 +97,10 @@ class EngineLoop:
     def remove_listener(self, listener: Listener) -> None:
         with self._joining:
             self._listeners = tuple(other for other in self._listeners if other != listener)
+
+    def add_pulse(self, beat: Callable[[], None]) -> None:
+        with self._joining:
+            self._pulses += (beat,)
 
     def post(self, *work: Work) -> None:
         # In one piece, so that one step takes them all.
@@ -134,6 +140,7 @@ class EngineLoop:
         self.wake()
 
     def wake(self) -> None:
+        self._is_rung = True
         with contextlib.suppress(OSError):
             self._ringer.send(b"\0")
 
@@ -181,9 +188,11 @@ class EngineLoop:
         for each, sockets in polled:
             waiting += sockets
             wake_s = min(wake_s, each.due_s)
-        idle_s = time.perf_counter()
-        wait_s = 0.0 if self._catching_up_until_s else max(wake_s - idle_s, 0.0)
         self._woke_s = math.inf
+        has_read_ahead = self._is_dense and self._nap(wake_s)
+        self._is_rung = False
+        idle_s = time.perf_counter()
+        wait_s = 0.0 if has_read_ahead or self._catching_up_until_s else max(wake_s - idle_s, 0.0)
         readable = select.select(waiting, (), (), wait_s)[0]
         self._woke_s = now_s = time.perf_counter()
         if self._bell in readable:
@@ -192,7 +201,8 @@ class EngineLoop:
             self._stepping = events = self._read
             self._read = []
             for each, sockets in polled:
-                if (ready := [udp for udp in sockets if udp in readable]) or now_s >= each.due_s:
+                ready = [udp for udp in sockets if udp in readable]
+                if ready or has_read_ahead or now_s >= each.due_s:
                     right_of_way.claim(now_s)
                     each.drain(ready, events, now_s)
             heard, commands = bool(events), len(self._commands)
@@ -216,10 +226,28 @@ class EngineLoop:
         self.stepped_s = now_s
         for listener in self._listeners:
             listener(events, now_s)
+        for beat in self._pulses:
+            beat()
         while self._settling:
             self._settling.pop().set()
-        if self._traffic.calls_for_nap(now_s - idle_s, now_s, heard=heard, changed=output is not None):
+        changed = output is not None
+        self._is_dense = self._traffic.calls_for_nap(now_s - idle_s, now_s, heard=heard, changed=changed)
+
+    def _nap(self, wake_s: float) -> bool:
+        """Sleep through dense traffic, for as long as it is of no concern. True if inputs have read ahead."""
+        until_s = min(wake_s - NAP_S, time.perf_counter() + LONGEST_READ_AHEAD_S)
+        is_read, has_read_ahead = self.engine.graph.audience.watches, False
+        while not self._is_rung and time.perf_counter() < until_s:
             time.sleep(NAP_S)
+            # A recording or a preview may care for any name, and for when it came.
+            if self._listeners:
+                break
+            has_read_ahead = True
+            with self._reading:
+                for each in self._inputs:
+                    if not each.read_ahead(is_read):
+                        return True
+        return has_read_ahead
 
     def _take_batches(self, events: list[Event], now_s: float, every_one: bool) -> None:
         batches = self._batches

@@ -1,3 +1,4 @@
+import contextlib
 import socket
 
 import pytest
@@ -7,6 +8,7 @@ from sensa_tray.inputs.base import PolledInput
 from sensa_tray.motion.engine import Engine
 from sensa_tray.motion.events import Halt, Pause, SetIntensity
 from sensa_tray.motion.plan import Plan
+from sensa_tray.runtime import engine_loop
 from sensa_tray.runtime.engine_loop import EngineLoop
 from sensa_tray.signals.events import Received
 from tests.rigs.waiting import wait_for
@@ -76,3 +78,48 @@ def test_a_step_that_raises_loses_no_pause_or_intensity(loop, steps):
     loop.start()
     wait_for(lambda: "error" in steps and loop.engine.permit.intensity == 0.2)
     assert list(loop.engine.permit.pauses) == ["you are AFK"]
+
+
+class Background(Flood):
+    """Says that its traffic can wait, for as long as the test likes."""
+
+    def __init__(self):
+        super().__init__()
+        self.can_wait, self.calls = True, []
+
+    def read_ahead(self, is_read):
+        self.calls.append("ahead")
+        return self.can_wait
+
+    def drain(self, readable, events, now_s):
+        self.calls.append("drain")
+        super().drain(readable, events, now_s)
+
+
+def test_dense_traffic_is_read_ahead_until_a_contact_a_command_or_a_listener_comes(monkeypatch):
+    monkeypatch.setattr(engine_loop, "LONGEST_READ_AHEAD_S", 3600)
+    monkeypatch.setattr(engine_loop, "_LONGEST_WAIT_S", 3600)
+    loop, traffic, beats = EngineLoop(Engine(Plan({}, []), 3600), print, print), Background(), []
+    loop.add_input(traffic)
+    loop.add_pulse(lambda: beats.append(None))
+
+    def wait_napping():
+        traffic.calls.clear()
+        wait_for(lambda: traffic.calls[-3:] == ["ahead"] * 3)
+        beats.clear()
+
+    with traffic.pair[0], traffic.pair[1], contextlib.closing(loop):
+        loop.start()
+        wait_napping()
+        loop.post(Halt())
+        wait_for(lambda: loop.engine.permit.halted and beats)
+        wait_napping()
+        traffic.can_wait = False
+        wait_for(lambda: beats)
+        traffic.can_wait = True
+        wait_napping()
+        loop.add_listener(lambda events, now_s: None)
+        wait_for(lambda: len(beats) > 1)
+        traffic.calls.clear()
+        wait_for(lambda: len(traffic.calls) > 5)
+        assert "ahead" not in traffic.calls

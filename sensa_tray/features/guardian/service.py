@@ -31,7 +31,7 @@ class GuardianService(Service):
             return
         # Here, because another service's start may connect a device.
         context.witnesses.make = lambda spec, options: Entry(keeper, spec, options)
-        context.engine.add_listener(lambda events, now_s: keeper.ledger.beat(ENGINE_PULSE))
+        context.engine.add_pulse(lambda: keeper.ledger.beat(ENGINE_PULSE))
         context.latch.subscribe(lambda _: self._note_leaving(keeper))
         self.settings_changed()
 

@@ -46,7 +46,7 @@ class GameLink:
         self.decoder = OscDecoder()
         self.senders = Senders(self.decoder, context.settings.current.source_timeout_s)
         self.presence = Presence(self.senders)
-        self.receiver = Receiver(self.senders, on_batch)
+        self.receiver = Receiver(self.senders, self.decoder, on_batch)
         self.ports = Ports(context, self.receiver, self.senders, self._hurry)
         self._context, self._on_batch, self._on_tree = context, on_batch, on_tree
         self._writer = GameWriter()

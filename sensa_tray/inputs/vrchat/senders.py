@@ -10,7 +10,7 @@ Rules that this file keeps:
 
 import math
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from enum import IntEnum
 from itertools import islice
 
@@ -112,17 +112,43 @@ class Senders:
         sender = self.known.setdefault(port, {})[address] = Sender(address, port, now_s)
         return sender
 
-    def take(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
+    def take(self, sender: Sender, datagrams: Sequence[bytes], now_s: float, events: list[Event]) -> None:
+        """They came from it one after another."""
         sender.heard_s = now_s
+        said: list[Event] = []
         if sender is self.game and sender.likeness is Likeness.CERTAIN:
-            start = len(events)
-            self._decoder.decode(datagram, sender.source, events)
-            sender.said.note(events[start:], now_s)
-        elif self._is_copy(sender, datagram, now_s):
+            self._decoder.decode(datagrams, sender.source, said)
+        elif not self._decode_if_no_news(sender, datagrams, now_s, said):
+            for datagram in datagrams:
+                self._take_one(sender, datagram, now_s, events)
+            return
+        events += said
+        sender.said.note(said, now_s)
+        sender.recent.extendleft(map(hash, datagrams))
+        if self.forward and sender is self.game:
+            for datagram in datagrams:
+                self.forward(datagram)
+
+    def _decode_if_no_news(
+        self, sender: Sender, datagrams: Sequence[bytes], now_s: float, said: list[Event]
+    ) -> bool:
+        """Whether they tell nothing new of who this is, so that they can be taken all at once."""
+        is_settled = (
+            sender.recent and not sender.mirrors and Likeness.NONE < sender.likeness < Likeness.CERTAIN
+        )
+        if not is_settled or sender.is_rival or not self._decoder.are_plain(datagrams):
+            return False
+        self._decoder.decode(datagrams, sender.source, said)
+        if not all(map(sender.has_told, said)):
+            return False
+        self._consider(sender, now_s)
+        return True
+
+    def _take_one(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
+        if self._is_copy(sender, datagram, now_s):
             self._hold(sender, datagram, now_s, events)
             return
-        else:
-            self._read(sender, datagram, now_s, events)
+        self._read(sender, datagram, now_s, events)
         sender.recent.appendleft(hash(datagram))
         if self.forward and sender is self.game:
             self.forward(datagram)
@@ -249,7 +275,7 @@ class Senders:
 
     def _read(self, sender: Sender, datagram: bytes, now_s: float, events: list[Event]) -> None:
         start, noticed = len(events), len(self._decoder.noticed)
-        self._decoder.decode(datagram, sender.source, events)
+        self._decoder.decode((datagram,), sender.source, events)
         sender.said.note(events[start:], now_s)
         self._place(sender, events, start, now_s)
         if sender is self.game:

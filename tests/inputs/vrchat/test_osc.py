@@ -27,7 +27,7 @@ def bundle(*elements):
 def decoded(*datagrams):
     decoder, events = OscDecoder(), []
     for each in datagrams:
-        decoder.decode(each, "game", events)
+        decoder.decode([each], "game", events)
     return events
 
 
@@ -88,10 +88,10 @@ def test_values_bundled_with_an_avatar_change_belong_to_the_new_avatar():
 
 def test_tiles_are_their_own_source_and_echoes_of_our_status_are_no_input():
     decoder, events = OscDecoder(), []
-    decoder.decode(datagram("My Level", 0.5), "game", [])
+    decoder.decode([datagram("My Level", 0.5)], "game", [])
     decoder.single_out({"AFK"}, {"My_Level"})
     for name, value in ("My Level", 0.5), ("Sensa/Shader/X", 0.5), ("AFK", True):
-        decoder.decode(datagram(name, value), "game", events)
+        decoder.decode([datagram(name, value)], "game", events)
     assert events == [
         Traffic("game"),
         Received(TILES_SOURCE, "Sensa/Shader/X", 0.5),

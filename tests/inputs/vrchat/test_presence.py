@@ -42,7 +42,7 @@ class Link:
         self.now_s += 0.001
         address, events = ("127.0.0.1", sender), []
         known = self.senders.known.get(port, {}).get(address) or self.senders.meet(address, port, self.now_s)
-        self.senders.take(known, datagram(name, value), self.now_s, events)
+        self.senders.take(known, [datagram(name, value)], self.now_s, events)
         self.senders.end_batch(self.now_s, events)
         self.presence.follow_sender(self.now_s, events)
         while self.decoder.noticed:
