@@ -306,8 +306,10 @@ class Device:
             delay_s = self._backoff.after_loss(lasted_s, opening_may_move=self._link.opening_may_move)
         if self._link.owes_stop and not self._link.opening_may_move and now_s - self._lost_s < URGENT_RETRY_S:
             delay_s = min(delay_s, FIRST_DELAY_S)
-        self._retry_s = now_s + delay_s
-        if delay_s < math.inf:
+        self._retry_s = math.inf if error.fault is Fault.UNCONFIRMED else now_s + delay_s
+        if error.fault is Fault.UNCONFIRMED:
+            self._publish_state(State.FAILED, error)
+        elif delay_s < math.inf:
             self._publish_state(State.RETRYING, error)
         else:
             sentence = say("drivers.unstable")

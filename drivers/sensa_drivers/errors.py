@@ -13,6 +13,8 @@ class Fault(StrEnum):
     NO_ADAPTER = "no_adapter"
     NO_SERVER = "no_server"
     UNSUPPORTED = "unsupported"
+    # It was paired when its model could not be driven.
+    UNCONFIRMED = "unconfirmed"
     NOT_ANSWERING = "not_answering"
     NEEDS_BUTTON = "needs_button"
     LOST = "lost"

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from sensa_drivers import Description, Device, Feature, Latch, SpecError, State, Status
+from sensa_drivers import Description, Device, Fault, Feature, Latch, SpecError, State, Status
 from sensa_drivers.features import features_for
 from sensa_drivers.specs import Drivers, Spec
 from sensa_tray.config.schema import folded
@@ -42,6 +42,13 @@ def driver_options(settings: DeviceSettings) -> dict[str, str]:
         name.lower().replace("-", "_"): ("on" if value else "off") if isinstance(value, bool) else str(value)
         for name, value in settings.options.items()
     }
+
+
+def _link_options(entry: Entry) -> dict[str, str]:
+    """The first release saved no edition, and no model for a device that it could not drive."""
+    options = driver_options(entry.settings)
+    is_vague = entry.spec.driver == "ble" and entry.saved and entry.settings.paired and "model" not in options
+    return {"edition": "1", **options} if is_vague else options
 
 
 class Member:
@@ -82,7 +89,7 @@ class Member:
         self._aimed_at_as: set[str] = set()
         if not entry.spec.is_server:
             try:
-                link = drivers.link(entry.spec, driver_options(entry.settings))
+                link = drivers.link(entry.spec, _link_options(entry))
                 self.device = Device(link, latch, on_change=self._on_change, clock=clock)
                 if link.left_running:
                     self.rescue_until_s = clock() + RESCUE_S
@@ -111,6 +118,12 @@ class Member:
         """True only once it is wired up and bound by its limits."""
         status = self.status
         return status.state is State.CONNECTED and status.description is self.description
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        """It was paired when its model could not be driven, and is left alone until it is paired again."""
+        error = self.status.error
+        return error is not None and error.fault is Fault.UNCONFIRMED
 
     @property
     def has_rested(self) -> bool:

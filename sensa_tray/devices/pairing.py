@@ -77,6 +77,8 @@ def _save_pairing(
     if existing is None or not existing.entry.saved:
         changes |= _inherited(roster.entry_for(spec))
     changes |= {("paired",): None, ("enabled",): None}
+    if spec.driver == "ble":
+        options = _pinned(options, existing)
     changes |= {("options", key): value for key, value in options.items()}
     if spec.is_serial and "usb" not in options:
         changes["options", "usb"] = None
@@ -84,6 +86,16 @@ def _save_pairing(
     with renaming(existing.name, name) if existing and is_renamed else contextlib.nullcontext():
         _save(roster, {("devices", name, *path): value for path, value in changes.items()})
     return name
+
+
+def _pinned(options: Mapping[str, str], existing: Member | None) -> dict[str, str]:
+    """Its model or, if that is unknown, which models it may turn out to be: those that are driven today."""
+    from sensa_drivers.ble.models import EDITION
+
+    reported = existing.description.options if existing and existing.description else {}
+    pinned = {**reported, **options} if reported.items() >= options.items() else dict(options)
+    is_bound = existing is not None and "edition" in driver_options(existing.entry.settings)
+    return pinned if "model" in pinned and not is_bound else {**pinned, "edition": str(EDITION)}
 
 
 def member_at(roster: Roster, spec: Spec, options: Mapping[str, str]) -> Member | None:

@@ -186,6 +186,10 @@ class Family:
             return name
         return next((key for key in self.models if key[-1] == "*" and name.startswith(key[:-1])), None)
 
+    def recognised_since(self, advertisement: Advertisement) -> int:
+        """For a family that has learnt other ways to know its devices: the edition that this one needs."""
+        return 1
+
     def model(self, key: str) -> Model | None:
         return self.models.get(key)
 

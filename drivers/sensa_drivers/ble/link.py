@@ -1,6 +1,7 @@
 """The conversation with a Bluetooth device of any family."""
 
 import contextlib
+import re
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from sensa_drivers.ble.claim import Claim
 from sensa_drivers.ble.families import FAMILIES, Identity, recognise
 from sensa_drivers.ble.family import Advertisement, Encoder, Lock, Packet, Setup
+from sensa_drivers.ble.models import EDITION
 from sensa_drivers.ble.not_driven import FORBIDDEN_NAMES, machine_name
 from sensa_drivers.errors import DeviceError, Fault, NeedsButtonError, SpecError, StalledError
 from sensa_drivers.features import Description
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from sensa_drivers.ble.connection import Connection
     from sensa_drivers.ble.radio import Sighting
 
-OPTIONS = ("family", "model", "axes", "rotation")
+OPTIONS = ("family", "model", "axes", "rotation", "edition")
 IDLE_CHECK_S = 1.0
 BATTERY_GAP_S = 60.0
 # After this long a stalled connection is made anew, which also empties the system's queue.
@@ -35,6 +37,8 @@ def read_options(options: Options) -> Identity | None:
         parse_axis_names(options["axes"])
     if options.get("rotation", "clockwise").lower() not in ("clockwise", "anticlockwise"):
         raise SpecError(say("drivers.ble.bad_rotation", value=f"{options['rotation']!r}"))
+    if not re.fullmatch(r"[1-9][0-9]{0,3}", options.get("edition", "1")):
+        raise SpecError(say("drivers.ble.bad_edition", value=f"{options['edition']!r}"))
     if "family" not in options:
         if "model" in options:
             raise SpecError(say("drivers.ble.model_needs_family"))
@@ -63,6 +67,7 @@ class BleLink(Link):
         self._address = address
         self._options = options
         self._identity = read_options(options)
+        self._edition = int(options.get("edition", EDITION))
         self._claim = claim
         self._clock = clock
         self._events: LinkEvents | None = None
@@ -105,6 +110,8 @@ class BleLink(Link):
                 Fault.UNSUPPORTED,
                 say("drivers.ble.machine") if is_machine else say("drivers.ble.unsupported"),
             )
+        if self._is_too_new(identity, advertisement):
+            raise self._unconfirmed(identity, advertisement)
         self._identity = identity
         self._claim.make()
         connection.connect(device, identity.family)
@@ -207,7 +214,23 @@ class BleLink(Link):
 
     def _says_enough(self, advertisement: Advertisement) -> bool:
         identity = self._identify(advertisement)
-        return identity is not None and bool(advertisement.name or not identity.family.has_forbidden_kin)
+        if identity is None or self._is_too_new(identity, advertisement):
+            return False
+        return bool(advertisement.name or not identity.family.has_forbidden_kin)
+
+    def _is_too_new(self, identity: Identity, advertisement: Advertisement) -> bool:
+        """Whether the version that paired it would have left it alone."""
+        family, model = identity.family, identity.family.model(identity.key)
+        since = 1 if self._identity else family.recognised_since(advertisement)
+        return max(since, model.since if model else 1) > self._edition
+
+    def _unconfirmed(self, identity: Identity, advertisement: Advertisement) -> DeviceError:
+        family, model = identity.family, identity.family.model(identity.key)
+        name = model.name if model else family.guess_name(advertisement)
+        text = say("drivers.ble.unconfirmed", model=name, address=self._address)
+        return DeviceError(
+            Fault.UNCONFIRMED, say("drivers.both", text=text, more=family.warning) if family.warning else text
+        )
 
     def _identify(self, advertisement: Advertisement) -> Identity | None:
         known = self._identity
@@ -226,6 +249,8 @@ class BleLink(Link):
                 Fault.NOT_ANSWERING,
                 say("drivers.ble.model_unknown"),
             )
+        if model.since > self._edition:
+            raise self._unconfirmed(Identity(family, key), advertisement)
         self._identity = Identity(family, key)
         self._encoder = family.encoder(
             Setup(

@@ -9,6 +9,9 @@ import msgspec
 # What its bytes were compared with: Buttplug's server, its family's test cases, or protocol notes alone.
 Tested = Literal["server", "cases", "notes"]
 
+# The edition of the list. A release that adds models raises it, and a pairing keeps the one it was made with.
+EDITION = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Model:
@@ -18,6 +21,8 @@ class Model:
     family: str = ""
     # The names that it advertises, or the codes that it gives when asked.
     keys: tuple[str, ...] = ()
+    # The first edition in which it was driven.
+    since: int = EDITION
     # For a family whose models word their commands differently.
     commands: tuple[str, ...] = ()
     tested: Tested = "notes"

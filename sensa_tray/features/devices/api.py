@@ -103,6 +103,8 @@ class DeviceStatus(Struct, kw_only=True):
     # Whether its absence matters: it was named for this run, or has been in use since it was last released,
     # or was the only one for a touch.
     expected: bool = False
+    # It was paired when its model could not be driven, and is left alone until it is paired again.
+    awaits_confirmation: bool = False
     testing: bool = False
     # An Intiface server, whose devices are listed after it. It has no features.
     is_server: bool = False
@@ -378,6 +380,12 @@ def connecting() -> Fix:
     return Fix.sending(say("devices.fix.connect"), ConnectDevices())
 
 
+def reconnecting(device: DeviceStatus) -> Fix:
+    if device.awaits_confirmation:
+        return Fix.sending(say("devices.fix.confirm", name=device.name), PairDevice(device.spec))
+    return connecting()
+
+
 def enabling(name: str) -> Fix:
     return Fix.sending(say("devices.fix.enable", name=name), ConfigureDevice(name, enabled=True))
 
@@ -386,13 +394,14 @@ def checks(devices: list[DeviceStatus], pairing: PairingStatus, hearing: bool) -
     enabled = [device for device in devices if device.enabled]
     connected = [device.name for device in enabled if device.connected]
     # People pair more devices than they switch on, so one that was never seen is not missed.
-    problems = [d.problem for d in enabled if d.problem and (d.expected or d.connected or not connected)]
+    missed = [d for d in enabled if d.expected or d.awaits_confirmation or d.connected or not connected]
+    problems = [d.problem for d in missed if d.problem]
     no_device = say("devices.none_paired")
     if hearing and not any(d.paired or d.state != "released" or d.expected for d in devices):
         problems.append(no_device)
     add = Fix(say("devices.fix.add"), view="setup")
     if problems := [*problems, *pairing.problems]:
-        fixes = {d.problem: connecting() for d in enabled if not d.connected} | {no_device: add}
+        fixes = {d.problem: reconnecting(d) for d in enabled if not d.connected} | {no_device: add}
         return [_check("broken", text, fix=fixes.get(text)) for text in problems]
     if not devices:
         return [_check("waiting", no_device, fix=add)]

@@ -37,7 +37,10 @@ class Diagnosis:
                 continue
             fit = fits[device.name]
             device.obstacle = (
-                self._disabled(member) or fit.finding or _obstacle(device, fit, loaded, core, game)
+                self._disabled(member)
+                or _unconfirmed(device)
+                or fit.finding
+                or _obstacle(device, fit, loaded, core, game)
             )
             device.would_move = device.obstacle is None
             device.shortened = _shortened(member, device.preset)
@@ -88,6 +91,12 @@ def _obstacle(
     if all(f.range[1] == (f.range[0] if f.kind == "position" else 0) for f in device.features if f.channel):
         return Finding(say("devices.why.no_range"), Fix(say("devices.fix.open_devices"), view="devices"))
     return None
+
+
+def _unconfirmed(device: DeviceStatus) -> Finding | None:
+    if not device.awaits_confirmation:
+        return None
+    return Finding(say("devices.why.unconfirmed"), api.reconnecting(device))
 
 
 def _absence(device: DeviceStatus) -> Finding:

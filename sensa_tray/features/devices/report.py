@@ -77,6 +77,7 @@ def _device_status(roster: Roster, member: Member, profile: Profile) -> DeviceSt
         battery_low=battery is not None and battery <= LOW_BATTERY_PERCENT,
         problem=say("core.about", name=entry.name, text=fault) if fault else "",
         expected=named or member.has_connected or member.was_missed or bool(member.setup_problem),
+        awaits_confirmation=member.awaits_confirmation,
         reaction_count=member.reaction_count,
         testing=member.testing.locked(),
         is_server=entry.spec.is_server,

@@ -43,6 +43,11 @@ def key_in_name(name: str) -> str:
     return spelt.get(words) or spelt.get(words.rstrip("0123456789"), "")
 
 
+def _is_marked(advertisement: Advertisement) -> bool:
+    has_maker_id = advertisement.manufacturer_data.get(MAKER_ID, b"").startswith(b"\xff\x21")
+    return has_maker_id or advertisement.name.startswith(("LVS-", "LOVE-"))
+
+
 class LovenseEncoder(Encoder):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -77,13 +82,15 @@ class Lovense(Family):
         # An Adrien Lastic toy, with other commands.
         if name in ("LVS-S001", "LVS-S002") and uuid16("1320") in services:
             return None
-        marked = advertisement.manufacturer_data.get(MAKER_ID, b"").startswith(b"\xff\x21")
         renamed = any(uuid.endswith(_OWN_SERVICE_ENDING) for uuid in services)
-        return "" if marked or renamed or name.startswith(("LVS-", "LOVE-")) else None
+        return "" if renamed or _is_marked(advertisement) else None
+
+    def recognised_since(self, advertisement: Advertisement) -> int:
+        return 1 if _is_marked(advertisement) else 2
 
     def model(self, key: str) -> Model | None:
         if key not in self.models and re.fullmatch(r"[A-Z]{1,3}", key):
-            return Model(f"Lovense (model {key})", (("vibrate", 20, 0),), commands=("Vibrate:{0};",))
+            return Model(f"Lovense (model {key})", (("vibrate", 20, 0),), since=1, commands=("Vibrate:{0};",))
         return self.models.get(key)
 
     def guess_name(self, advertisement: Advertisement) -> str:

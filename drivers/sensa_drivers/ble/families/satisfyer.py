@@ -42,7 +42,9 @@ class Satisfyer(Family):
     def model(self, key: str) -> Model | None:
         if not (key.isascii() and key.isdecimal() and len(key) <= 10):
             return None
-        return self.models.get(str(int(key))) or Model(f"Satisfyer {int(key)}", (("vibrate", 100, 0),))
+        return self.models.get(str(int(key))) or Model(
+            f"Satisfyer {int(key)}", (("vibrate", 100, 0),), since=1
+        )
 
     def identify(self, wire: Wire, key: str, advertisement: Advertisement) -> str:
         return key or _key_in(wire.read(MODEL_NUMBER))

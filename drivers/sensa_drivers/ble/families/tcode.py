@@ -39,7 +39,7 @@ class TCodeEncoder(Encoder):
 class TCode(Family):
     @cached_property
     def models(self) -> Mapping[str, Model]:
-        return {KEY: Model("TCode", (), self.name, (KEY,))}
+        return {KEY: Model("TCode", (), self.name, (KEY,), since=1)}
 
     def recognise(self, advertisement: Advertisement) -> str | None:
         is_tcode = self.gatt.service in advertisement.services or advertisement.name == "TCODE-ESP32"
