@@ -6,6 +6,7 @@ from functools import partial
 from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.checks import Check, Fix, Stage, in_order
 from sensa_tray.control.commands import Activate
+from sensa_tray.control.profile_titles import title_of
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.messages import say
 
@@ -33,7 +34,8 @@ def assess(snapshot: Snapshot, reported: Iterable[Check]) -> None:
         # A game that answers is alive, though nothing that it says may reach us.
         snapshot.state, snapshot.summary = "waiting", silent[0].text
     elif snapshot.hearing:
-        snapshot.state, snapshot.summary = "running", say("control.running", profile=snapshot.profile)
+        snapshot.state = "running"
+        snapshot.summary = say("control.running", profile=title_of(snapshot.profile))
     else:
         snapshot.state, snapshot.summary = "waiting", say("control.waiting")
 

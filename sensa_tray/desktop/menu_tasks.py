@@ -13,6 +13,7 @@ from sensa_tray.desktop.host import Host
 from sensa_tray.desktop.login import LoginStart
 from sensa_tray.desktop.stop_key import StopKey
 from sensa_tray.errors import SensaError
+from sensa_tray.features.calibration.api import CentrePartner
 from sensa_tray.features.devices import api as devices
 from sensa_tray.features.importing import api as importing
 from sensa_tray.features.profiles.api import PROFILES_FOLDER
@@ -22,6 +23,8 @@ from sensa_tray.messages import say
 
 MAX_SENTENCES = 4
 KEY_TEST_S = 30.0
+# Reaching for the menu moves the body, so there is time to settle again.
+CENTRE_COUNTDOWN_S = 3
 _SEARCH_WAIT_S = 60.0
 _POLL_S = 0.2
 
@@ -60,6 +63,10 @@ class MenuTasks:
         folder = Path(PROFILES_FOLDER.of(self._snapshot()))
         folder.mkdir(parents=True, exist_ok=True)
         self._host.open_path(folder)
+
+    def centre_partner(self) -> None:
+        self._send(CentrePartner(CENTRE_COUNTDOWN_S))
+        self._answers.tell(say("desktop.answer.centred"))
 
     def find_tiles(self) -> None:
         self._answers.tell(self._send(tiles.FindTiles()).summary)

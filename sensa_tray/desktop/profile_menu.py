@@ -1,9 +1,12 @@
 """The Profiles submenu, with the entries that only some profiles need."""
 
 from sensa_tray.control.commands import Activate, Deactivate, UseProfile
+from sensa_tray.control.profile_titles import title_of
 from sensa_tray.desktop.menu_parts import MenuParts, separated
+from sensa_tray.desktop.menu_tasks import CENTRE_COUNTDOWN_S
 from sensa_tray.desktop.view import Item
-from sensa_tray.features.profiles.api import PROFILE_NAMES, Group, group_of, in_menu_order, title_of
+from sensa_tray.features.calibration.api import FOLLOWS_PARTNER
+from sensa_tray.features.profiles.api import PROFILE_NAMES, Group, group_of, in_menu_order
 from sensa_tray.features.tiles.api import TILES_STATUS
 from sensa_tray.messages import say
 
@@ -25,7 +28,7 @@ def profile_menu(parts: MenuParts) -> tuple[Item, ...]:
         label = say("desktop.menu.with_detail", text=label, detail=title_of(current))
     folder = parts.actions.doing(parts.tasks.open_profiles_folder)
     return separated(
-        [*_activation(parts), *_tiles(parts)],
+        [*_activation(parts), *_centring(parts), *_tiles(parts)],
         listed("everyday"),
         [*listed("own"), *([] if current in names else [outside])],
         [Item("special", label, children=special)] if special else [],
@@ -41,6 +44,13 @@ def _activation(parts: MenuParts) -> list[Item]:
     if snapshot.spatial_used:
         return [Item("activate", label, sending(Activate()), enabled=not snapshot.stopped, checked=False)]
     return []
+
+
+def _centring(parts: MenuParts) -> list[Item]:
+    if not FOLLOWS_PARTNER.of(parts.snapshot):
+        return []
+    label = say("desktop.menu.centre", seconds=CENTRE_COUNTDOWN_S)
+    return [Item("centre", label, parts.actions.doing(parts.tasks.centre_partner))]
 
 
 def _tiles(parts: MenuParts) -> list[Item]:

@@ -1,10 +1,10 @@
 """The menu's first line, and the problems and fixes that unfold from it."""
 
 from sensa_tray.control.checks import Check
+from sensa_tray.control.profile_titles import title_of
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.desktop.menu_parts import MenuParts, separated
 from sensa_tray.desktop.view import Item, note, one_line
-from sensa_tray.features.profiles.api import title_of
 from sensa_tray.messages import code_of, lines_of, say
 
 MAX_PROBLEMS = 5

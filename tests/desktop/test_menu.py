@@ -188,6 +188,12 @@ def test_activation_and_tiles_are_offered_only_where_they_can_work():
     assert Menu(spatial_active=True).click("Profiles/Activate") == commands.Deactivate()
 
 
+def test_centring_is_offered_while_the_profile_follows_a_partner():
+    menu = Menu(follows_partner=True)
+    menu["Profiles/Centre here"].action()
+    wait_for(lambda: menu.tasks.centre_partner.called)
+
+
 def test_a_stop_does_not_wait_behind_a_slow_choice():
     menu, release = Menu(profiles=["slow"]), threading.Event()
     menu.controller.answers[commands.UseProfile] = lambda _: release.wait()

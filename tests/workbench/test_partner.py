@@ -30,7 +30,9 @@ def test_centring_and_turning_from_the_page_and_the_command(browser, home):
     with PtyFirmware() as board, App(home, "--device", board.spec) as app, app.game.alive():
         app.wait_connected()
         assert "does not follow a partner" in refusal(app)
+        assert not app.status()["follows_partner"]
         app.send("use_profile", name="partner")
+        assert app.status()["follows_partner"]
         assert "no depth contact" in refusal(app)
         app.send("activate")
         put(app, (0.02, 0.0, 0.09))

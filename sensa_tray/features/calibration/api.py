@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from sensa_tray.config.keys import Key
 from sensa_tray.control.commands import Command
 from sensa_tray.errors import SensaError
 from sensa_tray.messages import say
@@ -12,6 +13,9 @@ LONGEST_MEASUREMENT_S = 60.0
 LONGEST_COUNTDOWN_S = 30
 # Ends closer than this are noise, which the mapping would turn into full travel.
 SMALLEST_RANGE = 0.001
+
+# Whether the profile in use has a `partner` signal.
+FOLLOWS_PARTNER = Key("follows_partner", bool, bool)
 
 Position = Annotated[int, Meta(ge=0)]
 

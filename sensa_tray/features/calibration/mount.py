@@ -27,6 +27,10 @@ class MountEditor:
             TurnMount: lambda command: self._save("rotation", command.rotation_deg),
         }
 
+    @property
+    def has_partner(self) -> bool:
+        return self._find() is not None
+
     def _find(self) -> tuple[str, PartnerSpec] | None:
         signals = self._context.profile.current.profile.signals
         return next(((name, spec) for name, spec in signals.items() if isinstance(spec, PartnerSpec)), None)

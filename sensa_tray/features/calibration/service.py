@@ -6,15 +6,22 @@ import threading
 from collections.abc import Sequence
 
 from sensa_tray.control.commands import Activate
+from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.errors import BadInputError, SensaError
-from sensa_tray.features.calibration.api import SMALLEST_RANGE, Measured, MeasureMapping, SaveCalibration
+from sensa_tray.features.calibration.api import (
+    FOLLOWS_PARTNER,
+    SMALLEST_RANGE,
+    Measured,
+    MeasureMapping,
+    SaveCalibration,
+)
 from sensa_tray.features.calibration.countdown import count_down
 from sensa_tray.features.calibration.mount import MountEditor
 from sensa_tray.features.calibration.settings import SPATIAL
 from sensa_tray.features.vrchat.api import WriteParameter
 from sensa_tray.messages import say
 from sensa_tray.motion.mapping_spec import MappingSpec
-from sensa_tray.runtime.service import Context, Handlers, Service
+from sensa_tray.runtime.service import Context, Handlers, Report, Service
 from sensa_tray.signals.events import Event, Listed
 from sensa_tray.signals.tracking.selectors import SELECTOR_PREFIX, Selectors
 
@@ -24,6 +31,7 @@ _CHANGED = say("calibration.profile_changed")
 
 class CalibrationService(Service):
     tables = (SPATIAL,)
+    status_keys = (FOLLOWS_PARTNER,)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -31,10 +39,10 @@ class CalibrationService(Service):
         self._chosen_s: float | None = None
         self._lock = threading.Lock()
         self._closed = threading.Event()
+        self._mount = MountEditor(context, self._closed)
 
     def handlers(self) -> Handlers:
-        mount = MountEditor(self.context, self._closed)
-        return {MeasureMapping: self._measure, SaveCalibration: self._save, **mount.handlers()}
+        return {MeasureMapping: self._measure, SaveCalibration: self._save, **self._mount.handlers()}
 
     def start(self) -> None:
         self.settings_changed()
@@ -65,6 +73,9 @@ class CalibrationService(Service):
         with contextlib.suppress(SensaError):
             for name, value in restoring.items():
                 send(WriteParameter(name, value))
+
+    def report(self, core: Snapshot) -> Report:
+        return Report({FOLLOWS_PARTNER: self._mount.has_partner})
 
     def close(self) -> None:
         self._closed.set()

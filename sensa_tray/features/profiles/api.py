@@ -1,6 +1,5 @@
 """Profiles: their status, and the workbench's commands for editing them."""
 
-import functools
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -10,8 +9,8 @@ from sensa_tray.config.drafts import Draft
 from sensa_tray.config.keys import Key
 from sensa_tray.config.profile_warnings import ProfileWarning
 from sensa_tray.control.commands import Command, Session
+from sensa_tray.control.profile_titles import title_codes
 from sensa_tray.control.snapshot import MappingStatus
-from sensa_tray.messages import codes_under, say
 
 # The key of the error that SaveProfile raises when the file is no longer `base`.
 CHANGED_ELSEWHERE = "base"
@@ -138,22 +137,11 @@ class ReadPreview(Command[Preview | None]):
     session: Session
 
 
-@functools.cache
-def _title_codes() -> dict[str, str]:
-    return {code.rpartition(".")[2].replace("_", "-"): code for code in codes_under("profiles.title.")}
-
-
-def title_of(name: str) -> str:
-    """A customised copy of a built-in profile keeps its title; any other goes by its name."""
-    code = _title_codes().get(name)
-    return say(code) if code else name
-
-
 def group_of(name: str) -> Group:
-    code = _title_codes().get(name)
+    code = title_codes().get(name)
     return "own" if code is None else "everyday" if code.startswith("profiles.title.everyday.") else "special"
 
 
 def in_menu_order(names: Iterable[str]) -> list[str]:
-    ranks = {name: rank for rank, name in enumerate(_title_codes())}
+    ranks = {name: rank for rank, name in enumerate(title_codes())}
     return sorted(names, key=lambda name: ranks.get(name, -1))

@@ -11,6 +11,7 @@ from sensa_tray.config.drafts import draft_of
 from sensa_tray.config.library import BUILT_IN
 from sensa_tray.config.profile import PROFILE_FORMAT, load_profile, parse_profile
 from sensa_tray.control.commands import UseProfile
+from sensa_tray.control.profile_titles import title_of
 from sensa_tray.errors import BadInputError, SensaError, suggestion
 from sensa_tray.features.importing.api import ImportUpload
 from sensa_tray.features.profiles import api as editing
@@ -161,7 +162,7 @@ def _summary(name: str, path: Path, stamp: files.Stamp) -> editing.ProfileSummar
     hides = not built_in and (BUILT_IN / f"{name.lower()}.toml").exists()
     if path.parent == BUILT_IN and is_known(code := f"profiles.built_in.{name.replace('-', '_')}"):
         description = say(code)
-    title, group = editing.title_of(name), editing.group_of(name)
+    title, group = title_of(name), editing.group_of(name)
     return editing.ProfileSummary(name, description, built_in, hides, problem, str(stamp), title, group)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from sensa_tray.control.panel import Button, Control, DeviceCard, Panel, Press, Setting
+from sensa_tray.control.profile_titles import title_of
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.features.devices.api import DEVICE_STATUSES, PRESETS, STRENGTHS, DeviceStatus, feel_label
-from sensa_tray.features.profiles.api import PROFILE_NAMES
+from sensa_tray.features.profiles.api import PROFILE_NAMES, in_menu_order
 from sensa_tray.messages import code_of, lines_of, say, worded
 from sensa_tray.plain_text import printable
 
@@ -27,8 +28,8 @@ class _Wording:
         resumable = snapshot.stopped or not all(map(is_afk, snapshot.paused))
         percent = round(snapshot.intensity * 100)
         profiles = tuple(
-            Button(printable(name), Press("profile", choice=name), name == snapshot.profile)
-            for name in PROFILE_NAMES.of(snapshot)
+            Button(self._word(title_of(name)), Press("profile", choice=name), name == snapshot.profile)
+            for name in in_menu_order(PROFILE_NAMES.of(snapshot))
         )
         devices = [
             device for device in DEVICE_STATUSES.of(snapshot) if device.enabled and not device.is_server
@@ -50,7 +51,11 @@ class _Wording:
                 self._stepped(
                     say("remote.intensity"), f"{percent}%", "intensity", "", percent > 0, percent < 100
                 ),
-                Setting(self._word(say("remote.profile")), printable(snapshot.profile), choices=profiles),
+                Setting(
+                    self._word(say("remote.profile")),
+                    self._word(title_of(snapshot.profile)),
+                    choices=profiles,
+                ),
             ),
             devices=tuple(map(self._card, devices)),
         )

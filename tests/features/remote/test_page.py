@@ -19,7 +19,7 @@ def test_every_control_of_the_page_works_and_it_says_when_it_cannot(home):
         app.wait_status(lambda status: not status["stopped"])
         for label in ("Pause", "Intensity: Less", "Intensity: Less", "Strength: Less", "Stroke: More"):
             press(page, label)
-        for label in ("Profile: default", "gentle", "Feel: Direct / Direct", "Motors: Pulse"):
+        for label in ("Profile: Standard", "Gentle", "Feel: Direct / Direct", "Motors: Pulse"):
             press(page, label)
         status = app.wait_status(lambda status: status["devices"][0]["feel"]["name"] == "pulse")
         (device,) = status["devices"]
