@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.rigs import ble_toys
 from tests.rigs.app import App, with_one_port
 from tests.rigs.bluez import BlueZ
-from tests.rigs.browser import POOR_CONTROLS, enter, press, workbench
+from tests.rigs.browser import POOR_CONTROLS, enter, point_in, press, workbench
 from tests.rigs.tcode_firmware import PtyFirmware
 from tests.rigs.waiting import wait_for
 
@@ -98,6 +98,35 @@ def choose_parts(page, app, first, second):
     press(page, "Next")
 
 
+def set_ends_by_jogging(page, app, board):
+    stroker = card(page, "OSR2").get_by_role("group", name="Stroke", exact=True)
+
+    def stroke():
+        return next(feature for feature in app.status()["devices"][2]["features"] if feature["name"] == "L0")
+
+    def jog(across):
+        slider, (low, high) = stroker.get_by_role("slider", name="Jog"), stroke()["range"]
+        page.mouse.move(*point_in(slider, across))
+        page.mouse.down()
+        place = low + float(slider.input_value()) * (high - low)
+        wait_for(lambda: abs(board.level("L0") / 9999 - place) < 0.001, "the jog to arrive")
+        page.mouse.up()
+        # The page asks for one status at a time, so by the third it has shown one with that place.
+        for _ in range(3):
+            page.wait_for_event("request", lambda request: "/api/status" in request.url)
+        return place
+
+    card(page, "OSR2").get_by_text("set your own top and bottom").click()
+    top = jog(0.8)
+    press(stroker, "Set top here")
+    wait_for(lambda: stroke()["range"] == pytest.approx([0.2, top], abs=0.011), stroke)
+    press(stroker, "Set bottom here")
+    expect(page.get_by_text("almost no stroke")).to_be_visible()
+    bottom = jog(0.3)
+    press(stroker, "Set bottom here")
+    wait_for(lambda: stroke()["range"] == pytest.approx([bottom, top], abs=0.011), stroke)
+
+
 def set_limits(page, app, first):
     press(card(page, "OSR2"), "Normal")
     enter(card(page, first), "Most power, %, as a number", "half")
@@ -126,6 +155,7 @@ def play(page, app, names, near, far):
             assert any(write.running for write in near.writes[written[0] :])
             assert not any(write.running for write in far.writes[written[1] :])
     expect(page.get_by_text("All set")).to_be_visible()
+    expect(page.locator(".safety")).to_contain_text("Running with the profile Standard.")
     look(page, "play")
     for muted in (False, True) * 4:
         app.game.send("MuteSelf", muted)
@@ -152,6 +182,7 @@ def test_from_an_empty_home_to_two_toys_and_a_stroker_on_different_parts(browser
             expect(page.get_by_role("main")).to_contain_text("Options > OSC > Enabled")
             with app.game.alive():
                 choose_parts(page, app, first, second)
+                set_ends_by_jogging(page, app, board)
                 set_limits(page, app, first)
                 play(page, app, (first, second, "OSR2"), near, far)
             devices = app.status()["devices"]

@@ -12,6 +12,7 @@ import { tidy } from "../../lib/format.js";
 import { icon } from "../../lib/icons.js";
 import { disclosure, field, meter, notice } from "../../lib/panels.js";
 import { t } from "../../lib/text.js";
+import { endsHere } from "./ends-here.js";
 import { jog } from "./jog.js";
 import { reactions } from "./reactions.js";
 
@@ -38,12 +39,14 @@ export function limits(name, first, page) {
   const speed = () => field(t("devices.speed"),
     saved.add((feature) => feature.speed, (value) => limit({ speed: value }), (onChange) => slider(t("devices.speed"), 0, { ...SPEEDS, onChange })));
   const jogger = jog(name, first, page);
+  const ends = first.kind === "position" ? endsHere(first, (narrowed) => limit({ range: narrowed })) : null;
   const element = h(".form.limits",
-    end(0, t(`devices.${first.kind}.low`)), end(1, t(`devices.${first.kind}.high`)), jogger, first.kind === "position" && speed());
+    end(0, t(`devices.${first.kind}.low`)), end(1, t(`devices.${first.kind}.high`)), jogger, ends, ends && speed());
   element.update = (feature) => {
     range = feature.range;
     saved.update(feature);
     jogger.update(feature);
+    ends?.update(feature);
   };
   return element;
 }
