@@ -42,8 +42,11 @@ def follow_wave(game, timed_writes):
 
 
 @contextlib.contextmanager
-def driving(spec, *words, **options):
-    with tempfile.TemporaryDirectory() as home, App(Path(home), "--device", spec, *words, **options) as app:
+def driving(spec, *words, env=None, guardian=True):
+    with (
+        tempfile.TemporaryDirectory() as home,
+        App(Path(home), "--device", spec, *words, env=env, guardian=guardian) as app,
+    ):
         app.wait_connected()
         yield app
 
@@ -108,7 +111,9 @@ def idle():
     archive = subprocess.check_output([needs.program("git"), "archive", FIRST_RELEASE], cwd=needs.REPOSITORY)
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
-        then = idle_percent(env={"PYTHONPATH": os.pathsep.join([folder, f"{folder}/drivers"])})
+        then = idle_percent(
+            env={"PYTHONPATH": os.pathsep.join([folder, f"{folder}/drivers"])}, guardian=False
+        )
     now = idle_percent()
     met = now / then <= TARGET_IDLE_RATIO
     print(

@@ -82,14 +82,16 @@ def baseline(kind):
 
 
 @contextlib.contextmanager
-def product(*words, env=None):
+def product(*words, env=None, guardian=True):
     """Yields the running program, with the default profile unless `words` name one, and its board."""
     with (
         tempfile.TemporaryDirectory() as home,
         PtyFirmware() as board,
-        App(Path(home), "--device", board.spec, *words, env=env) as app,
+        App(Path(home), "--device", board.spec, *words, env=env, guardian=guardian) as app,
     ):
         app.wait_connected()
+        if guardian:
+            app.wait_guardian()
         yield app, board
 
 
@@ -114,8 +116,9 @@ def main():
     for kind in ("relay", "polling"):
         with baseline(kind) as (game, board):
             results[kind] = measure_latency(game, board), count_taps(game, board)
-    with product() as (app, board):
-        results["Sensa Tray"] = measure_latency(app.game, board), count_taps(app.game, board)
+    for name, guardian in ("Unguarded", False), ("Sensa Tray", True):
+        with product(guardian=guardian) as (app, board):
+            results[name] = measure_latency(app.game, board), count_taps(app.game, board)
     for name, (latency, taps) in results.items():
         print(f"{name:<11} {latency}   taps {taps} of {TAPS}")
     ours, taps = results["Sensa Tray"]

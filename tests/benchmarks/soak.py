@@ -69,7 +69,7 @@ def main():
     samples, chance = [], random.Random(1)
     with (
         tempfile.TemporaryDirectory() as folder,
-        World(Path(folder), NO_HURRY_S) as world,
+        World(Path(folder), NO_HURRY_S, guardian=True) as world,
         face_tracking(world.app.game.osc_port, MESSAGES_PER_S),
     ):
         process = psutil.Process(world.app.process.pid)
