@@ -92,6 +92,11 @@ class ActiveProfile:
             self._on_change(own_edit)
             self.shortened = not self.library.note(loaded)
 
+    @property
+    def is_changing(self) -> bool:
+        """Its file has changed, and needs a second look."""
+        return self._loaded_state is None
+
     def refresh(self, now_s: float) -> None:
         with self._lock:
             state = self._file_state()

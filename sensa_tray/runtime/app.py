@@ -39,7 +39,7 @@ from sensa_tray.runtime.service import Context
 
 log = logging.getLogger(__name__)
 
-TICK_S, QUIET_TICK_S = 0.25, 1.0
+TICK_S, QUIET_TICK_S = 0.25, 2.0
 # Windows allows about two seconds before it suspends.
 _STOP_WAIT_S = 1.5
 

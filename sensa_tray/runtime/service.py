@@ -75,7 +75,7 @@ class Service:
         """Runs before the engine's first step. Raise BadInputError for a bad option."""
 
     def tick(self, now_s: float) -> None:
-        """On the housekeeping thread: four times a second, or once while all is quiet."""
+        """On the housekeeping thread: four times a second, or every 2 s while all is quiet."""
 
     def settings_changed(self) -> None:
         """After a command or an outside edit changed them."""

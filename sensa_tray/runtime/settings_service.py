@@ -46,6 +46,8 @@ class SettingsService(Service):
     def tick(self, now_s: float) -> None:
         settings = self.context.settings
         settings.refresh()
+        if not settings.is_settled:
+            self.context.activity.stir()
         if not settings.waiting and not settings.is_cut_short:
             self._announced = ""
         # A file that is only half saved is no news.

@@ -55,6 +55,15 @@ def own(home):
     return path
 
 
+def test_an_edit_asks_for_a_second_look_and_then_for_no_more(own):
+    active = start()
+    settle(active)
+    own.write_text(GENTLE.replace("0.3", "0.25"))
+    active.refresh(next(_clock))
+    assert active.is_changing
+    assert "0.25]" in settle(active).text and not active.is_changing
+
+
 ACCIDENTS = {
     "deleted": lambda path: path.unlink(),
     "renamed": lambda path: path.rename(path.with_name("away.txt")),

@@ -19,7 +19,7 @@ from sensa_drivers.retry import Backoff
 # Asking for the list of devices shows that the server is alive, and mends any missed event.
 REFRESH_GAP_S = 1.0
 # While nothing is sent or looked for.
-IDLE_GAP_S = 4.0
+IDLE_GAP_S = 10.0
 NOT_SCANNING = say("drivers.intiface.no_scan_while_stopped")
 
 
@@ -190,8 +190,12 @@ class Server:
 
 async def _watch(session: Session, backoff: Backoff) -> None:
     while True:
-        is_idle = time.perf_counter() - session.used_s > 2 * IDLE_GAP_S and bool(session.toys)
-        await asyncio.sleep(IDLE_GAP_S if is_idle else REFRESH_GAP_S)
+        if time.perf_counter() - session.used_s > IDLE_GAP_S and session.toys:
+            session.used.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(session.used.wait(), IDLE_GAP_S)
+        else:
+            await asyncio.sleep(REFRESH_GAP_S)
         await session.refresh_toys()
         backoff.reset()
 

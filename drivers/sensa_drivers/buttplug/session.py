@@ -103,6 +103,7 @@ class Session:
         self.toys: Mapping[int, Toy] = {}
         self.ping_gap_s: float | None = None
         self.used_s = time.perf_counter()
+        self.used = asyncio.Event()
         self.scan_finished = False
         self.failure: asyncio.Future[DeviceError] = asyncio.get_running_loop().create_future()
         self._on_toys = on_toys
@@ -169,6 +170,7 @@ class Session:
 
     async def command(self, toy: Toy, levels: Mapping[str, int], moves: Mapping[str, Move]) -> None:
         self.used_s = time.perf_counter()
+        self.used.set()
         index = toy.record.device_index
         if self.toys.get(index) is not toy:
             raise toy_gone()

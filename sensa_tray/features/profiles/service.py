@@ -65,6 +65,8 @@ class ProfileService(Service):
     def tick(self, now_s: float) -> None:
         profile = self.context.profile
         profile.refresh(now_s)
+        if profile.is_changing:
+            self.context.activity.stir()
         self._previews.sessions.expire()
         if profile.shortened and not self._was_shortened:
             name = profile.current.name

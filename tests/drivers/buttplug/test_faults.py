@@ -1,4 +1,5 @@
 import logging
+import math
 import socket
 import sys
 import threading
@@ -81,6 +82,19 @@ def test_a_server_that_falls_silent_is_left_and_tried_again():
         server.fault = lambda name, body: "ignore" if server.connections == 1 else None
         wait_restarted(server, since_s)
         assert server.received("StopAllDevices", since_s)
+
+
+def test_an_idle_server_is_watched_closely_again_from_the_first_command(monkeypatch):
+    monkeypatch.setattr("sensa_drivers.buttplug.server.IDLE_GAP_S", 3600)
+    with FaultyButtplug(record(0, "Toy")) as server, Rack() as rack:
+        toy = rack.add(f"{server.spec}#Toy")
+        toy.wait_state(State.CONNECTED)
+        wait_for(lambda: server.levels(0))
+        idle = rack.drivers.server(server.url).view.session
+        wait_for(lambda: setattr(idle, "used_s", -math.inf) or not idle.used.is_set())
+        since_s = time.perf_counter()
+        toy.hold(motor1=0.5)
+        wait_for(lambda: server.received("RequestDeviceList", since_s))
 
 
 def test_a_late_reply_harms_neither_the_connection_nor_another_toy():
