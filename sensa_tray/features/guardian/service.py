@@ -7,6 +7,7 @@ from sensa_tray.config.desktop_settings import DESKTOP
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.features.guardian.api import GUARDIAN_STATUS, GuardianStatus, checks
 from sensa_tray.features.guardian.entry import PULSE_S, Entry
+from sensa_tray.features.guardian.handover import Handover
 from sensa_tray.features.guardian.keeper import Keeper
 from sensa_tray.features.guardian.ledger import ENGINE_PULSE, IS_LEAVING, VOLUME_PERCENT
 from sensa_tray.messages import code_of, say
@@ -21,6 +22,7 @@ class GuardianService(Service):
         super().__init__(context)
         self._keeper: Keeper | None = None
         self._without = GuardianStatus(state="off")
+        self._handover = Handover(context)
         if os.environ.get("SENSA_GUARDIAN", "").strip().lower() == "off":
             return
         try:
@@ -41,11 +43,15 @@ class GuardianService(Service):
             self.context.notify("info", say("guardian.after_death"))
         elif code == "guardian.by_freeze":
             self.context.notify("info", say("guardian.after_freeze"))
+        else:
+            return
+        self._handover.take_over()
 
     def tick(self, now_s: float) -> None:
         if self._keeper is None:
             return
         self._keeper.tick(now_s)
+        self._handover.tick()
         # During a test or a jog the engine is idle, and would step only once a second.
         if now_s - self.context.view.stepped_s > PULSE_S and self._keeper.ledger.read().active:
             self.context.engine.post()
@@ -62,6 +68,7 @@ class GuardianService(Service):
     def close(self) -> None:
         if self._keeper is not None:
             self._keeper.close()
+            self._handover.close()
 
     def _note_leaving(self, keeper: Keeper) -> None:
         holds = self.context.latch.holds
