@@ -193,6 +193,9 @@ class Senders:
         """What it has just said as a rival counts after all."""
         if sender.is_rival:
             events += sender.said.since(max(sender.rival_since_s, now_s - self.timeout_s), sender.source)
+            # The game says this only once, however long it holds.
+            said = sender.said.since(-math.inf, sender.source)
+            self._decoder.noticed += [e for e in said if isinstance(e, Received) and e.name == AFK]
         self.game, sender.rival_since_s, sender.ran_beside = sender, math.inf, False
 
     def depose(self, now_s: float, events: list[Event]) -> None:
