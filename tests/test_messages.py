@@ -54,6 +54,14 @@ def test_every_text_has_every_language_and_the_same_arguments():
             assert CJK.search(other) or len(PLACEHOLDER.sub("", english).split()) <= 3, code
 
 
+def test_a_command_is_named_only_after_a_click_or_where_there_can_be_none():
+    no_click = re.compile(r"cli\.|.*no_display|.*stop_key|runtime\.second_start")
+    for code, (english, *others) in messages.catalogue().items():
+        if not no_click.match(code):
+            advice, _, _ = english.partition("\nIn a terminal: ")
+            assert not re.search(r"\bsensa [a-z]", "".join([advice, *others])), code
+
+
 def test_no_code_is_defined_twice():
     areas = {code.partition(".")[0] for code in messages.catalogue()}
     codes = [code for area in areas for p in messages.files_of(area) for code in messages.read_texts(p, area)]

@@ -2,7 +2,9 @@
 
 import re
 
+from sensa_drivers import SpecError
 from sensa_drivers.specs import DEFAULT_BUTTPLUG_PORT, Spec, parse_spec
+from sensa_tray.messages import code_of, say
 
 _SERIAL = re.compile(r"(?:\\\\\.\\|.*\()?(com) ?(\d+)[:)]?", re.IGNORECASE)
 _BLUETOOTH = re.compile(r"[0-9a-f]{2}([:-][0-9a-f]{2}){5}", re.IGNORECASE)
@@ -15,7 +17,13 @@ _PLAIN_HOST = re.compile(r"\d+(\.\d+){3}|localhost|[\w-]+\.local|\[.*", re.IGNOR
 
 def typed_spec(text: str) -> Spec:
     """Raises SpecError. Whatever names its driver is left as it is."""
-    return parse_spec(_with_driver(text.strip().strip("\"'")) or text)
+    try:
+        return parse_spec(_with_driver(text.strip().strip("\"'")) or text)
+    except SpecError as error:
+        if code_of(str(error)) != "drivers.bad_spec":
+            raise
+        examples = say("devices.address_examples")
+        raise SpecError(say("drivers.bad_spec", text=f"{text[:80]!r}", examples=examples)) from error
 
 
 def _with_driver(text: str) -> str:

@@ -112,7 +112,7 @@ def test_another_machines_game_is_ignored_until_it_is_allowed(home):
                 lambda: headset.send(TOUCH, 0.5) or app.status()["game"]["refused_address"] == OTHER_HOST
             )
             holds_for(lambda: vibration(app) is None and not headset.asked, 1.5)
-            assert "allowed_addresses" in app.cli("doctor").stdout
+            assert f"Messages from {OTHER_HOST} are refused" in app.cli("doctor").stdout
             headset.targets.clear()
             app.wait_status(lambda status: status["game"]["announced_address"] == OTHER_HOST)
             (offer,) = [check["fix"] for check in app.send("diagnose") if check["link"] == "game"]

@@ -256,4 +256,4 @@ def test_the_doctor_works_without_the_program(home):
     broken = {check["link"]: check["text"] for check in report["checks"] if check["state"] == "broken"}
     assert result.returncode == 1 and report["first_broken"]["link"] == "program"
     assert broken.keys() >= {"program", "profile", "port"}
-    assert "--osc-port 19001 and add --osc=9000:127.0.0.1:19001" in broken["port"]
+    assert "add --osc=9000:127.0.0.1:19001" in broken["port"] and "--osc-port 19001" in broken["port"]

@@ -26,7 +26,7 @@ BREAKS = [
     ("osc", {"game.osc": "failed"}, "UDP port 9100"),
     ("port", {"game.busy_port": 9001}, "or add --osc=9100:127.0.0.1:19001 to"),
     ("traffic", {"game.traffic": "overdue"}, "--osc=9100:127.0.0.1:19001"),
-    ("traffic", {"game.traffic": "overdue", "game.refused_address": "10.0.0.2"}, "allowed_addresses"),
+    ("traffic", {"game.traffic": "overdue", "game.refused_address": "10.0.0.2"}, "admit it"),
     ("contacts", {"avatar.parts": ()}, '"Fox" has no SPS'),
     ("contacts", {"avatar.haptics_disabled": True}, "upload it again"),
     ("sps version", {"avatar.sps_version": 12}, "Update Sensa Tray"),

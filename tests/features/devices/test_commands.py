@@ -248,7 +248,7 @@ def test_settings_that_would_be_ignored_are_reported():
         (c.ConfigureDevice("Toy", options={"dtr": "on"}), "not an option"),
         (c.RenameDevice("Toy", "a/b"), "no slash"),
         (c.PairDevice("virtual:2", "TOY"), "already a device"),
-        (c.PairDevice("Lush"), "tcode:COM3"),
+        (c.PairDevice("Lush"), "like COM3, 192.168.1.20"),
         (c.JogDevice("Toy", "motor1", math.nan), "from 0 to 1"),
         (c.ScanDevices(0), "A scan lasts"),
         (c.SetReactions("Toy", "", c.Reactions(parts=["sockit/A"])), "socket"),
