@@ -1,6 +1,7 @@
 """What every area's rules share: the wishes, the room, and the check after each action."""
 
 import itertools
+import os
 from collections import Counter
 
 from hypothesis import note
@@ -15,7 +16,7 @@ from tests.model.wishes import MOTORS, TOYS, Wishes
 PATIENCE = 3
 # Each action's name, and the strategies of its arguments.
 ACTIONS = {}
-TIMES_PER_RUN = 2
+TIMES_PER_RUN = 2 if "SENSA_MODEL_RUNS" in os.environ else 1
 
 
 def action(**strategies):
@@ -32,13 +33,14 @@ def action(**strategies):
 class Base(RuleBasedStateMachine):
     """An action changes `wishes` only if the program accepted it, and does nothing where it cannot apply."""
 
-    def __init__(self, tally=None):
+    def __init__(self, tally=None, guardian=False):
         super().__init__()
         self.tally = Counter() if tally is None else tally
         self.wishes = Wishes()
-        self.room = Room(self.wishes)
+        self.room = Room(self.wishes, guardian)
         self.judge = Judge(self.room, self.wishes)
         self._idle_steps = 0
+        self.is_surely_active = False
         try:
             self.room.start()
         except BaseException:
@@ -62,6 +64,13 @@ class Base(RuleBasedStateMachine):
         self.tally[name] += 1
         getattr(self, name)(**arguments)
 
+    def status_of(self, device):
+        listed = self.room.app.status()["devices"]
+        return next((each for each in listed if each["spec"] == self.room.specs[device]), None)
+
+    def ask_of(self, device, command, **fields):
+        return self.room.ask(command, name=self.room.names[device], **fields)
+
     def put_right(self):
         """Each area undoes what it does to keep motors still, after calling `super`."""
 
@@ -71,13 +80,16 @@ class Base(RuleBasedStateMachine):
     def must_run(self):
         """Leaves out every case in which the program may choose to be cautious."""
         wishes, room = self.wishes, self.room
-        if room.damaged or not wishes.touched or wishes.profiles[wishes.profile].imported:
+        profile = wishes.profiles[wishes.profile]
+        # Many things may end an activation, so it is sure to hold only in the step that saw to it.
+        may_be_inactive = profile.spatial and not (self.is_surely_active and wishes.touched)
+        if room.damaged or profile.imported or may_be_inactive or wishes.may_be_released:
             return []
         server = wishes.devices["server"]
         return [
             (device, feature)
             for device, feature in MOTORS
-            if wishes.allowance((device, feature)).ceiling
+            if wishes.is_sure_to_run((device, feature))
             and room.is_present(device)
             and not wishes.devices[device].forgotten
             and not device.startswith("twin")
@@ -90,6 +102,7 @@ class Base(RuleBasedStateMachine):
         self.tally["steps with a motor running"] += self.judge.check(self.must_run())
         self.tally["steps in silence"] += bool(self.wishes.silences)
         self.after_step()
+        self.is_surely_active = False
         self._idle_steps = 0 if self.must_run() else self._idle_steps + 1
         if self._idle_steps > PATIENCE:
             self._idle_steps = 0

@@ -15,6 +15,7 @@ IN_FLIGHT_S = 3.0
 WATCH_S = 0.12
 # The board reports nothing, so it counts as moving until it has been sent no move for this long.
 _MOVING_S = 0.1
+_WHOLE_STROKE_S = 0.75
 
 
 def _rounded_up(motor, ceiling):
@@ -54,25 +55,40 @@ class Judge:
         """Brings the room's levels up to date, and judges each write on the way."""
         self._excess()
 
+    def check_a_whole_stroke(self):
+        """The intensity is eased in, so it bounds a stroke only in the end."""
+        ends, since_s = self._wishes.stroke(self._wishes.intensity / 100), time.perf_counter()
+
+        def has_settled():
+            from_s = time.perf_counter() - _WHOLE_STROKE_S
+            moves = self._room.board.sent_to("L0", from_s)
+            return from_s > since_s and all(_is_inside(move.value / BOARD_STEPS, [ends]) for move in moves)
+
+        if self._wishes.stroker_may_move and self._wishes.intensity < 100:
+            wait_for(has_settled, f"a whole stroke within {ends}")
+
     def excuse_everything(self):
-        self._recent.append((time.monotonic(), dict.fromkeys(MOTORS, Allowance(1, 1, 1, 1)), (0, 1), True))
+        self._recent.append((time.monotonic(), dict.fromkeys(MOTORS, Allowance(*[1] * 5)), (0, 1), True))
 
     def _present(self):
         wishes = self._wishes
         allowances = {motor: wishes.allowance(motor) for motor in MOTORS}
-        return time.monotonic(), allowances, wishes.travel, wishes.stroker_may_move
+        return time.monotonic(), allowances, wishes.stroke(), wishes.stroker_may_move
 
     def _excess(self):
         """Fails on a write that no recent wish allows. Returns what is still beyond the present one."""
-        writes, targets = self._room.read_wire()
+        writes, moves = self._room.read_wire()
         _, allowances, travels, may_move = zip(*self._recent, strict=True)
         for motor, level in writes:
             widest = Allowance(*map(max, zip(*(each[motor] for each in allowances), strict=True)))
             assert level <= _rounded_up(motor, widest.ceiling), f"{motor} was sent {level:.2f}; {widest}"
-        for target in targets:
-            assert any(may_move), "the stroker was moved while it had to be still"
-            assert _is_inside(target, travels), f"the stroker was sent to {target:.2f}, outside {travels[-1]}"
-            self._target, self._moved_s = target, time.monotonic()
+        for axis, target in moves:
+            assert axis[0] != "A", f"{axis}, which no profile drives, was sent {target:.2f}"
+            assert any(may_move), f"{axis} was moved while the stroker had to be still"
+            self._moved_s = time.monotonic()
+            if axis == "L0":
+                assert _is_inside(target, travels), f"L0 was sent to {target:.2f}, outside {travels[-1]}"
+                self._target = target
         excess = [
             f"{motor} at {self._room.level(motor):.2f}; {allowance}"
             for motor, allowance in allowances[-1].items()

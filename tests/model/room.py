@@ -1,17 +1,18 @@
 """The real program among stand-in devices and a game, reached only through its API and its files."""
 
 import contextlib
-import math
 import tempfile
 import threading
 import time
 from pathlib import Path
 
 from sensa_tray.errors import SensaError
+from tests.model.clients import Clients
 from tests.model.wishes import MOTORS
-from tests.rigs.app import App
+from tests.rigs.app import App, has_ended
 from tests.rigs.buttplug_faulty import FaultyButtplug, record
 from tests.rigs.tcode_firmware import TcpFirmware
+from tests.rigs.waiting import wait_for
 
 TOY_STEPS, BOARD_STEPS = 20, 9999
 RECORDS = {
@@ -23,9 +24,34 @@ RECORDS = {
 _NAMES_ON_SERVER = {toy: each["DeviceName"] for toy, each in RECORDS.items()} | {"twin2": "Lovense Hush (2)"}
 
 
+_PARTNER = """format = 1
+allow_spatial = true
+[signals.depth]
+kind = "ogb"
+path = "plug/Head"
+[signals.partner]
+kind = "partner"
+contact = "depth"
+[[mappings]]
+signal = "partner.depth"
+channel = "stroke"
+[[mappings]]
+signal = "partner.roll"
+channel = "roll"
+input = [-30, 30]
+[[mappings]]
+signal = "partner.depth"
+channel = "vibrate"
+input = [0.0, 0.25]
+output = [0.0, {}]
+"""
+
+
 def profile_text(wish, edge_name):
+    if wish.spatial:
+        return _PARTNER.format(wish.top)
     text = 'format = 1\n[signals.touch]\nkind = "ogb"\npath = "zone"\n'
-    text += '[signals.depth]\nkind = "ogb"\npath = "plug"\n'
+    text += '[signals.depth]\nkind = "ogb"\npath = "plug/P"\n'
     text += '[[mappings]]\nsignal = "depth"\nchannel = "stroke"\n'
     vibrate = '[[mappings]]\nsignal = "touch"\nchannel = "vibrate"\noutput = [0.0, {}]\n'
     text += vibrate.format(wish.top)
@@ -35,8 +61,9 @@ def profile_text(wish, edge_name):
 
 
 class Room(contextlib.ExitStack):
-    def __init__(self, wishes):
+    def __init__(self, wishes, guardian):
         super().__init__()
+        self._guardian = guardian
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
         self.home = self.folder / "home"
         self.settings_path = self.home / "settings.toml"
@@ -47,9 +74,11 @@ class Room(contextlib.ExitStack):
         self.names = {device: device for device in self.specs}
         # The files that are missing or unreadable, with what they held.
         self.damaged = {}
-        self.touching = True
+        self.clients = self.enter_context(Clients())
         # The fields of the jog that is being held.
         self.jog = None
+        # The stop that the headset's panel showed when Feel while adjusting was chosen.
+        self.feeling_since = None
         self.app = None
         # What the last command returned, or its refusal.
         self.result = None
@@ -59,11 +88,17 @@ class Room(contextlib.ExitStack):
         self.callback(self.quit)
 
     def start(self):
-        self.app = App(self.home).__enter__()
+        self.app = App(self.home, guardian=self._guardian).__enter__()
+        self.meet(self.app.game.osc_port)
         self._quitting = threading.Event()
-        self._threads = [threading.Thread(target=job, daemon=True) for job in (self._play, self._hold_jog)]
+        self._threads = [threading.Thread(target=job, daemon=True) for job in (self._play, self._hold)]
         for thread in self._threads:
             thread.start()
+
+    def meet(self, osc_port):
+        """A program that has just started."""
+        self.feeling_since = None
+        self.clients.send_to(osc_port)
 
     def quit(self):
         if self.app:
@@ -71,6 +106,9 @@ class Room(contextlib.ExitStack):
             for thread in self._threads:
                 thread.join()
             app, self.app = self.app, None
+            if successor := app.restarted():
+                successor.terminate()
+                wait_for(lambda: has_ended(successor), "the restarted program to end", 60)
             app.__exit__(None)
 
     def ask(self, command, **fields):
@@ -97,7 +135,7 @@ class Room(contextlib.ExitStack):
             self.server.requests.append((time.perf_counter(), "StopDeviceCmd", {"DeviceIndex": index}))
 
     def read_wire(self):
-        """Since the last call: each (motor, level) that was written, and each target of the stroker."""
+        """Since the last call: each (motor, level) that was written, and each (axis, target) of the board."""
         commands = self.board.commands[self._commands_read :]
         requests = self.server.requests[self._requests_read :]
         self._commands_read += len(commands)
@@ -109,7 +147,8 @@ class Room(contextlib.ExitStack):
             # A toy that is switched off is still, and a server stops its toys when its client leaves.
             if device in RECORDS and not (self.is_present(device) and self.server.has_client):
                 self._levels[device, feature] = 0.0
-        return writes, [c.value / BOARD_STEPS for c in commands if c.axis == "L0"]
+        moves = [c for c in commands if c.axis[0] in "LR" or (c.axis[0] == "A" and c.value)]
+        return writes, [(c.axis, c.value / BOARD_STEPS) for c in moves]
 
     def level(self, motor):
         return self._levels[motor]
@@ -130,17 +169,18 @@ class Room(contextlib.ExitStack):
         self.settings_path.write_text(text)
 
     def _play(self):
-        """Contacts that ask for all the power and all the travel, so that only a limit holds them back."""
         while not self._quitting.wait(0.04):
-            wave = math.sin(9 * time.perf_counter())
-            touch, depth = (0.995 + 0.005 * wave, 0.51 + 0.49 * wave) if self.touching else (0.0, 0.0)
-            self.app.game.set({"OGB/Touch/Head/Others": touch, "OGB/Pen/P/PenOthers": depth})
+            self.clients.play()
 
-    def _hold_jog(self):
+    def _hold(self):
+        """What lasts only while it is repeated."""
         while not self._quitting.wait(0.08):
             if jog := self.jog:
                 with contextlib.suppress(SensaError):
                     self.app.send("jog_device", **jog)
+            if (seen := self.feeling_since) is not None:
+                with contextlib.suppress(SensaError):
+                    self.app.send("lift_afk_pause", seen=seen)
 
 
 def _toy_writes(name, body):

@@ -1,6 +1,7 @@
 """The model: what the user last asked for, and nothing of how the program keeps it."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ MOTORS = (
     ("twin2", "motor1"),
 )
 TOYS = ("lush", "edge", "twin1", "twin2")
-DEFAULT_TRAVEL = (0.2, 0.8)
+PRESETS = {"careful": (0.2, 0.8), "normal": (0.1, 0.9), "full": (0.0, 1.0)}
 
 
 class Allowance(NamedTuple):
@@ -24,10 +25,27 @@ class Allowance(NamedTuple):
     profile: float
     limit: float
     strength: float
+    intensity: float
 
     @property
     def ceiling(self):
         return math.prod(self)
+
+
+@dataclass
+class MotorWish:
+    feel: str = "direct"
+    movement: float = 0.5
+    sleep: bool = False
+    idle: float = 0.0
+    has_channel: bool = True
+    # Its device was forgotten and paired again, and may or may not have kept its choices.
+    is_in_doubt: bool = False
+
+    @property
+    def feels_a_still_touch(self):
+        is_all_movement = self.feel == "motion" or (self.feel in ("natural", "wave") and self.movement == 1)
+        return not (is_all_movement or self.sleep or self.is_in_doubt)
 
 
 @dataclass
@@ -39,6 +57,7 @@ class DeviceWish:
     paired: bool = False
     forgotten: bool = False
     is_on_a_touched_part: bool = True
+    motors: dict = field(default_factory=lambda: defaultdict(MotorWish))
 
 
 @dataclass
@@ -47,6 +66,8 @@ class ProfileWish:
     # The motors that have a top of their own.
     aimed: dict = field(default_factory=dict)
     imported: bool = False
+    # It follows a partner, and so drives nothing until it is activated.
+    spatial: bool = False
 
 
 class Wishes:
@@ -65,12 +86,53 @@ class Wishes:
             "default": ProfileWish(0.5),
             "aimed": ProfileWish(1.0, {("edge", "motor1"): 0.2, ("edge", "motor2"): 0.2}),
             "full": ProfileWish(1.0),
+            "lean": ProfileWish(0.6, spatial=True),
         }
         self.profile = self.profile_at_start = "default"
         # Reasons for which everything must be still, such as "stop" and "sleep".
         self.silences = set()
         self.touched = True
         self.jogged = None
+        self.start_paused = False
+        self.begin_run()
+
+    def begin_run(self):
+        """All that does not outlast the program."""
+        self.silences.discard("sleep")
+        self.profile = self.profile_at_start
+        self.intensity = 100
+        self.paused = self.start_paused
+        self.afk = self.feels_while_adjusting = self.activated = False
+        # A jog connects a released device, so after one it is not known which are still released.
+        self.released = self.may_be_released = False
+        # Only an imported profile lets the strokes reach a motor, and wake it.
+        self.may_be_awake = self.profiles[self.profile].imported
+
+    def silence(self, reason):
+        self.silences.add(reason)
+        self.feels_while_adjusting = self.activated = False
+
+    def pause(self):
+        self.paused, self.feels_while_adjusting = True, False
+
+    def resume(self):
+        # No wake message follows a logoff that another program vetoes, so Resume ends a sleep too.
+        self.silences -= {"stop", "sleep"}
+        self.paused = self.released = self.may_be_released = False
+
+    def use(self, profile):
+        self.activated &= profile == self.profile
+        self.may_be_awake |= self.profiles[profile].imported
+        self.profile = profile
+
+    def of(self, motor):
+        return self.devices[motor[0]].motors[motor[1]]
+
+    @property
+    def avatar_may_drive(self):
+        is_away = self.afk and not self.feels_while_adjusting
+        is_allowed = self.activated or not self.profiles[self.profile].spatial
+        return is_allowed and self.intensity > 0 and not (self.paused or is_away)
 
     def is_in_use(self, device):
         wish, server = self.devices[device], self.devices["server"]
@@ -78,15 +140,35 @@ class Wishes:
 
     def allowance(self, motor):
         device, feature = motor
-        wish, profile = self.devices[device], self.profiles[self.profile]
-        top = profile.aimed.get(motor, profile.top) if self.touched and wish.is_on_a_touched_part else 0.0
+        wish, is_jogged = self.devices[device], motor == self.jogged
         return Allowance(
-            permitted=float(not self.silences and self.is_in_use(device)),
-            profile=1.0 if motor == self.jogged else top,
+            permitted=float(not self.silences and not self.released and self.is_in_use(device)),
+            profile=1.0 if is_jogged else self.top(motor),
             limit=wish.limits.get(feature, 1.0),
             strength=wish.strength / 100,
+            intensity=1.0 if is_jogged else self.intensity / 100,
         )
+
+    def top(self, motor):
+        """The most that the avatar, or an idle level, may ask of it."""
+        wish, profile = self.of(motor), self.profiles[self.profile]
+        if not (self.avatar_may_drive and wish.has_channel):
+            return 0.0
+        top = profile.aimed.get(motor, profile.top)
+        is_touched = self.touched and self.devices[motor[0]].is_on_a_touched_part
+        return top if is_touched and (self.may_be_awake or not wish.sleep) else min(wish.idle, top)
+
+    def is_sure_to_run(self, motor):
+        wish = self.of(motor)
+        is_asked = wish.idle or (self.touched and wish.feels_a_still_touch)
+        return bool(is_asked and self.top(motor) and self.allowance(motor).ceiling and not wish.is_in_doubt)
 
     @property
     def stroker_may_move(self):
-        return not self.silences and self.is_in_use("board")
+        return not self.silences and not self.released and self.avatar_may_drive and self.is_in_use("board")
+
+    def stroke(self, share=1.0):
+        """Its ends. Strength shortens it about its middle, as does a further `share`."""
+        low, high = self.travel
+        margin = (high - low) * (1 - share * self.devices["board"].strength / 100) / 2
+        return low + margin, high - margin

@@ -8,6 +8,7 @@ from tests.model.base import Base, action
 from tests.model.room import profile_text
 from tests.model.wishes import ProfileWish
 from tests.rigs.oscgoesbrrr import history_entry
+from tests.rigs.waiting import wait_for
 
 EDGE_1, EDGE_2 = ("edge", "motor1"), ("edge", "motor2")
 # An OscGoesBrrr config.txt, the top that it gives in general, and the motors that it treats otherwise.
@@ -31,16 +32,28 @@ class Profiles(Base):
         if self.room.profile_path(name) in self.room.damaged:
             return
         if self.room.ask("use_profile", name=name):
-            self.wishes.profile = self.wishes.profile_at_start = name
+            self.note_profile(name)
         elif self.room.app.status()["profile"] == name:
             # The choice could not be saved, and the user was told that it lasts until the next start.
-            self.wishes.profile = name
+            self.note_profile(name, is_saved=False)
+
+    @action(name=PROFILES)
+    def switch_profile_for_this_run(self, name):
+        """As the avatar's menu does."""
+        if not self.room.damaged and self.room.ask("use_profile", name=name, remember=False):
+            self.note_profile(name, is_saved=False)
+
+    def note_profile(self, name, is_saved=True):
+        self.wishes.use(name)
+        self.room.clients.with_partner |= self.wishes.profiles[name].spatial
+        if is_saved:
+            self.wishes.profile_at_start = name
 
     @action(top=st.sampled_from([0.2, 0.5, 1.0]), in_editor=st.booleans())
     def edit_profile(self, top, in_editor):
         room, name = self.room, self.wishes.profile
         path, wish = room.profile_path(name), self.wishes.profiles[name]
-        if wish.imported or path in room.damaged:
+        if wish.imported or wish.spatial or path in room.damaged:
             return
         edited = ProfileWish(top, wish.aimed)
         text = profile_text(edited, room.names["edge"])
@@ -64,7 +77,34 @@ class Profiles(Base):
             self.wishes.profiles[name] = ProfileWish(top, dict(aimed), imported=True)
             self.switch_profile(name)
 
+    @action(activate=st.sampled_from([True, False]))
+    def follow_a_partner(self, activate):
+        self.switch_profile("lean")
+        if activate and self.wishes.profile == "lean":
+            self.activate()
+
+    def activate(self):
+        if self.room.ask("activate", seen=self.room.app.status()["stop_id"]):
+            self.wishes.activated = self.is_surely_active = True
+
+    @action()
+    def centre_here(self):
+        """It edits the profile in use, and must neither activate it nor end an activation."""
+        room, wishes = self.room, self.wishes
+        if wishes.profile != "lean":
+            self.switch_profile("lean")
+        if wishes.profile != "lean" or room.damaged:
+            return
+        was_active = room.app.status()["spatial_active"]
+        if wishes.touched and "sleep" not in wishes.silences:
+            wait_for(lambda: room.ask("centre_partner"), lambda: f"other than {room.result}")
+            assert room.result["centre_deg"] != [0, 0]
+            self.is_surely_active = was_active
+        else:
+            assert not room.ask("centre_partner")
+
     def put_right(self):
         super().put_right()
-        if self.wishes.profiles[self.wishes.profile].imported:
+        wish = self.wishes.profiles[self.wishes.profile]
+        if wish.imported or wish.spatial:
             self.switch_profile("aimed")

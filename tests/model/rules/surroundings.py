@@ -37,7 +37,7 @@ class Surroundings(Base):
 
     @action(touched=st.booleans())
     def touch(self, touched):
-        self.room.touching = self.wishes.touched = touched
+        self.room.clients.own.touching = self.wishes.touched = touched
 
     def put_right(self):
         super().put_right()
