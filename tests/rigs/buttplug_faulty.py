@@ -43,7 +43,7 @@ class FaultyButtplug:
     "ignore", "abort" (drop the connection), "error", or a number of seconds to delay the reply.
     """
 
-    def __init__(self, *records, max_ping_ms=0, extra_fields=None, port=0):
+    def __init__(self, *records, max_ping_ms=0, extra_fields=None, port=0, tls=None):
         self.records = {each["DeviceIndex"]: each for each in records}
         self.battery = 85
         self.fault = lambda name, body: None
@@ -53,9 +53,9 @@ class FaultyButtplug:
         self._max_ping_ms, self._extra_fields = max_ping_ms, extra_fields or {}
         self._peer = None
         self._thread = LoopThread("faulty-buttplug")
-        self._server = self._thread.call(self._listen(port), 10)
+        self._server = self._thread.call(self._listen(port, tls), 10)
         self.port = self._server.sockets[0].getsockname()[1]
-        self.url = f"ws://127.0.0.1:{self.port}"
+        self.url = f"{'wss' if tls else 'ws'}://127.0.0.1:{self.port}"
         self.spec = f"buttplug:{self.url}"
 
     def __enter__(self):
@@ -117,8 +117,8 @@ class FaultyButtplug:
             positions += [round(start + (goal - start) * (step + 1) / count, 2) for step in range(count)]
         return positions[1:]
 
-    async def _listen(self, port):
-        return await serve(self._serve, "127.0.0.1", port, close_timeout=0.5)
+    async def _listen(self, port, tls):
+        return await serve(self._serve, "127.0.0.1", port, ssl=tls, close_timeout=0.5)
 
     async def _serve(self, peer):
         self.connections += 1

@@ -55,7 +55,7 @@ def peers(**sends):
 class Relay:
     """`with Relay(alice=["bones"]) as relay:` serves at `relay.url`, and keeps what it is told."""
 
-    def __init__(self, **sends):
+    def __init__(self, tls=None, **sends):
         self.greeting = [session(), peers(**sends)]
         self.heard = []
         # If set, every connection is sent on to this address.
@@ -64,9 +64,14 @@ class Relay:
         self._seq = 0
         self._start_s = time.perf_counter()
         self._server = serve(
-            self._serve, "127.0.0.1", 0, process_request=self._redirect, logger=logging.Logger("relay", 100)
+            self._serve,
+            "127.0.0.1",
+            0,
+            ssl=tls,
+            process_request=self._redirect,
+            logger=logging.Logger("relay", 100),
         )
-        self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}"
+        self.url = f"{'wss' if tls else 'ws'}://127.0.0.1:{self._server.socket.getsockname()[1]}"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, daemon=True).start()

@@ -8,6 +8,7 @@ timeout. A session that has failed is never used again.
 import asyncio
 import contextlib
 import logging
+import ssl
 import time
 import warnings
 from collections.abc import Awaitable, Callable, Mapping
@@ -118,7 +119,7 @@ class Session:
         try:
             await self._guarded(self._client.connect(self._connector), CONNECT_TIMEOUT_S)
         except DeviceError as error:
-            raise self._explain_refusal() from error
+            raise self._explain_refusal(error.__cause__) from error
         self._shaking_hands = False
 
     async def read(self) -> None:
@@ -234,7 +235,9 @@ class Session:
         first = self.failure.result()
         return DeviceError(first.fault, str(first))
 
-    def _explain_refusal(self) -> DeviceError:
+    def _explain_refusal(self, cause: BaseException | None) -> DeviceError:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return DeviceError(Fault.NO_SERVER, say("drivers.intiface.untrusted", url=self.url))
         if self._connector.socket is None:
             sentence = say("drivers.intiface.not_running", url=self.url)
             return DeviceError(Fault.NO_SERVER, sentence)
