@@ -140,13 +140,15 @@ class Engine:
         permit = self.permit
         match event:
             case told.Halt():
+                if not permit.halted:
+                    permit.halted_s = now_s
                 permit.halted = True
                 permit.revoke(say("motion.by.stop"))
                 self.graph.reset()
             case told.Release() if permit.halted:
                 permit.halted = False
-                if event.doubts_switches:
-                    self.store.doubt_switches(now_s)
+                if event.doubts_held:
+                    self.store.doubt_held(permit.halted_s, now_s)
                 self.graph.reset()
             case told.Pause(reason, True):
                 permit.pauses[reason] = None

@@ -12,7 +12,7 @@ class Release(Event, tag="release"):
     """The latch was cleared."""
 
     # False in older recordings, which replay as they ran.
-    doubts_switches: bool = False
+    doubts_held: bool = False
 
 
 class Pause(Event, tag="pause"):

@@ -11,6 +11,8 @@ class Permit:
 
     def __init__(self) -> None:
         self.halted = False
+        # When the newest halt began.
+        self.halted_s = 0.0
         self.pauses: dict[str, None] = {}
         self.intensity = 1.0
         self.allow_spatial = False

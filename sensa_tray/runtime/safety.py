@@ -139,7 +139,7 @@ class Safety:
             # A stop that is being made on another thread may not have been timed yet.
             self._follow_latch(True)
             self.admit(command)
-            self._loop.post(Release(doubts_switches=True))
+            self._loop.post(Release(doubts_held=True))
             self.latch.clear(newest)
             if self.latch.is_set:
                 self._loop.post(Halt())

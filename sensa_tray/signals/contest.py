@@ -33,7 +33,7 @@ class Contest(Generic[Key]):
         self.wake_s = NEVER
         self.breaks = 0
         self._as_gate = view is View.GATE
-        self._max_hold_s = NEVER if self._as_gate or not max_hold_s else max_hold_s
+        self.max_hold_s = NEVER if self._as_gate or not max_hold_s else max_hold_s
         self._active: dict[Key, _Entrant] = {}
         self._resting: dict[Key, _Entrant] = {}
         self._stale: set[Key] = set()
@@ -54,7 +54,7 @@ class Contest(Generic[Key]):
         if stale and not (self._as_gate and source.alive):
             self._stale.add(key)
         elif value:
-            self._active[key] = _Entrant(value, heard_s, source.name, changed_s + self._max_hold_s)
+            self._active[key] = _Entrant(value, heard_s, source.name, changed_s + self.max_hold_s)
         else:
             self._resting[key] = _Entrant(0.0, heard_s, source.name, NEVER)
 
@@ -86,7 +86,7 @@ class Contest(Generic[Key]):
         if best:
             return Reading(best.value, best.heard_s, best.source, "", self.breaks), ""
         if self._active:
-            return None, say("signals.stuck", seconds=f"{self._max_hold_s:g}")
+            return None, say("signals.stuck", seconds=f"{self.max_hold_s:g}")
         return None, STALE if self._stale else UNHEARD
 
     @property

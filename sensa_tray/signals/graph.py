@@ -74,6 +74,9 @@ class Graph:
     def names_exactly(self, name: str) -> bool:
         return canonical(name) in self._named
 
+    def may_stick(self, entry: Entry) -> bool:
+        return any(node.may_stick(entry) for _, node in self.audience.listeners.get(entry, ()))
+
     def overwriting(self, entry: Entry, value: Value, now_s: float) -> None:
         rising = value > entry.value
         if self._rising.get(entry, rising) != rising:

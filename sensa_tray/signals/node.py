@@ -71,6 +71,10 @@ class Node:
         """
         return False
 
+    def may_stick(self, entry: Entry) -> bool:
+        """Whether it takes a watched entry for a contact that is on, and not for a setting or a gate."""
+        return False
+
     def dropped(self, entry: Entry) -> None:
         """A watched entry left the store. An update follows."""
 

@@ -71,6 +71,9 @@ class ParameterSignal(Signal):
             heard_s=entry.received_s,
         )
 
+    def may_stick(self, entry: Entry) -> bool:
+        return bool(entry.value) and self._contest.max_hold_s < NEVER
+
     def dropped(self, entry: Entry) -> None:
         self._matched.pop(entry, None)
         self._namesakes.pop(entry, None)

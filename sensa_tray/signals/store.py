@@ -51,6 +51,7 @@ class Entry:
 class Observer(Protocol):
     def watches(self, name: str) -> bool: ...
     def names_exactly(self, name: str) -> bool: ...
+    def may_stick(self, entry: Entry) -> bool: ...
     def overwriting(self, entry: Entry, value: Value, now_s: float) -> None: ...
     def heard(self, entry: Entry, changed: bool, now_s: float) -> None: ...
     def dropped(self, entry: Entry) -> None: ...
@@ -140,11 +141,17 @@ class Store:
             if (entry := source.entries.get(name)) and not entry.order:
                 self._drop(entry)
 
-    def doubt_switches(self, now_s: float) -> None:
-        """A Bool that is stuck on looks like one that is held, and means full power."""
+    def doubt_held(self, stopped_s: float, now_s: float) -> None:
+        """A stuck contact looks like a held one, and may be what the stop was for.
+
+        One that was heard during the stop is live, unless it is full on: that is silent either way.
+        """
         for entry in self.entries():
             # Trackers and peers have clocks of their own to show that they are live.
-            if entry.value is True and not entry.name.startswith(("Sensa/", "Posy/")):
+            if entry.name.startswith(("Sensa/", "Posy/")):
+                continue
+            is_silent = entry.value == 1 or entry.received_s <= stopped_s
+            if entry.value is True or (is_silent and self._observer.may_stick(entry)):
                 self._make_stale(entry, now_s)
 
     def _make_stale(self, entry: Entry, now_s: float) -> None:

@@ -174,12 +174,14 @@ def test_a_recording_replays_to_the_same_values(home, tmp_path):
             app.wait_status(lambda status, level=level: status["channels"]["vibrate"] == level)
         app.cli("stop")
         app.cli("resume")
+        app.game.send(TOUCH, 0.75)
+        app.wait_status(lambda status: status["channels"]["vibrate"] == 0.75)
         assert app.cli("quit").returncode == 0
         assert app.process.wait(20) == 0
     assert json.loads(take.read_text().splitlines()[0])["format"] == 1
     frames = [json.loads(line) for line in sensa(home, "replay", take, "--json").stdout.splitlines()]
     levels = [frame["channels"]["vibrate"] for frame in frames]
-    assert [b for a, b in zip([0, *levels], levels, strict=False) if a != b] == [None, 0.25, 0.5, None, 0.5]
+    assert [b for a, b in zip([0, *levels], levels, strict=False) if a != b] == [None, 0.25, 0.5, None, 0.75]
 
 
 @pytest.mark.parametrize(

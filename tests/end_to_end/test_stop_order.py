@@ -89,7 +89,7 @@ def test_stop_and_resume_wait_for_no_busy_worker_or_snapshot(home, board, faults
         app.send("stop")
         wait_stopped(board, asked_s)
         app.send("resume")
-        wait_for(board.level, "the motor to run again")
+        wait_for(lambda: app.game.send(TOUCH, 0.6) or board.level(), "the motor to run again")
         app.process.kill()
 
 

@@ -72,9 +72,9 @@ def test_the_menu_stops_resumes_switches_profile_and_quits(desktop, start):
             wait_for(lambda: len(desktop.logged("pw-play")) == sounds + 1, "a sound")
 
             desktop.click("Resume")
-            desktop.wait_icon(GREEN)
             app.game.send("Pat", 0.6)
             wait_for(board.level, "vibration again")
+            desktop.wait_icon(GREEN)
 
         desktop.click("Profiles", "Gentle")
         app.wait_status(lambda status: status["profile"] == "gentle")

@@ -29,6 +29,9 @@ def initial_state(view: EngineView) -> list[Step]:
     steps = [step for source in sources for step in _steps_of(source)]
     if permit.active:
         steps.append(Step(min(permit.lapses_s - ACTIVATION_IDLE_S, now_s), [told.SetActivation(True)]))
+    if permit.halted and any(step.t_s <= permit.halted_s for step in steps):
+        # Begun again at its true time, since Resume doubts what was heard before it.
+        steps.append(Step(permit.halted_s, [told.Release(), told.Halt()]))
     steps.sort(key=lambda step: step.t_s)
     # The traffic that kept each source alive between these steps is gone, so none may time out.
     opening: list[Event] = [told.SetSourceTimeout(MAX_SECONDS), told.SetIntensity(permit.intensity)]

@@ -96,6 +96,9 @@ class Reports(Node):
         self._busy[entry.source, base] = None
         return True
 
+    def may_stick(self, entry: Entry) -> bool:
+        return self._max_hold_s < NEVER and self._split(entry.name)[1] in self._measured
+
     def dropped(self, entry: Entry) -> None:
         base, ending = self._split(entry.name)
         group = self._groups.get((entry.source, base), {})

@@ -99,6 +99,10 @@ class Parts(Node):
             self._touch_all(self._bodies[entry.source])
         return changed
 
+    def may_stick(self, entry: Entry) -> bool:
+        # A separation of 0 is full depth.
+        return entry in self._places and (bool(entry.value) or entry.name.endswith("_PointSeparation"))
+
     def dropped(self, entry: Entry) -> None:
         if entry not in self._places:
             return
