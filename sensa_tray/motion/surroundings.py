@@ -1,9 +1,10 @@
 """What the feels are told of a running engine. Read it on the engine's thread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from sensa_tray.motion.channels import LEVEL_CHANNELS, Route
 from sensa_tray.motion.engine import Engine
+from sensa_tray.motion.mapping import Mapping
 from sensa_tray.signals.node import NEVER
 from sensa_tray.signals.store import Source
 
@@ -41,12 +42,18 @@ class EngineSurroundings:
         return (mapping, mapping.breaks, intensity), mapping.ceiling * intensity
 
     def allowance(self, routes: Sequence[Route]) -> float:
-        engine = self._engine()
-        mixers = engine.wiring.channels.mixers
-        mappings = (mapping for route in routes if route in mixers for mapping in mixers[route].mappings)
-        return (
-            max((each.ceiling for each in mappings if each.is_allowed), default=0.0) * engine.permit.intensity
-        )
+        ceilings = (each.ceiling for each in self._mappings(routes) if each.is_allowed)
+        return max(ceilings, default=0.0) * self.intensity
+
+    def gives_speed(self, routes: Sequence[Route]) -> bool:
+        return all(each.spec.response == "speed" for each in self._mappings(routes))
+
+    def is_touched(self, routes: Sequence[Route]) -> bool:
+        return any(each.value is not None and each.signal.is_touched for each in self._mappings(routes))
+
+    def _mappings(self, routes: Sequence[Route]) -> Iterator[Mapping]:
+        mixers = self._engine().wiring.channels.mixers
+        return (mapping for route in routes if route in mixers for mapping in mixers[route].mappings)
 
 
 def _is_game(source: Source) -> bool:

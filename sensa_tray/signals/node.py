@@ -95,6 +95,8 @@ class Signal(Node):
     reason: str = ""
     # The tag that its readings will carry, so that units are checked when the profile loads.
     tag: str = ""
+    # For a speed: whether the contact is still there, so that 0 is a turn or a rest and not its end.
+    is_touched = False
     # The names of its numbers, if it is a `Vector`.
     components: Sequence[str] = ()
 

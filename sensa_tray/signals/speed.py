@@ -57,6 +57,7 @@ class SpeedOf(Signal):
     def update(self, now_s: float) -> bool:
         reading = self._signal.reading
         self.wake_s = NEVER
+        self.is_touched = bool(reading and reading.value)
         if reading is None:
             self._meter = None
             return self.publish(None, self._signal.reason)

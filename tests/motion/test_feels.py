@@ -82,6 +82,18 @@ def test_stillness_is_weaker_than_motion_and_a_returning_value_is_no_speed():
     assert motion.run(3, 0.5)[-1] == 0 and motion.feeling.due_s == math.inf
 
 
+@pytest.mark.parametrize("name", ["natural", "motion", "wave"])
+def test_a_speed_is_carried_across_slow_turns_and_no_further(name):
+    profile = PROFILE.format(1).replace('"vibrate",', '"vibrate", response = "speed", dead_zone = 0.03,')
+    direct, rig = Rig(profile, ease_frozen=True), Rig(profile, feel=name)
+    plain, felt = (each.run(6, sine(0.4))[50:] for each in (direct, rig))
+    assert min(plain) == 0 < min(felt) and max(felt) == max(plain)
+    assert rig.run(2, 0.5)[-1] == 0
+    # The contact ends at a turn, which changes no speed.
+    rig.run(0.5, lambda t_s: 8.501 - t_s)
+    assert rig.run(0.3, 0.001)[-1] > 0 == rig.run(0.02, 0.0)[-1]
+
+
 def test_patterns_start_at_their_top_and_a_wave_reaches_the_motors_in_turn():
     pulse = Rig(feel="pulse").run(1, 0.5)
     assert (pulse[0], min(pulse), pulse[50]) == pytest.approx((0.5, 0.15, 0.5), abs=0.005)

@@ -45,7 +45,7 @@ class Diagnosis:
             device.would_move = device.obstacle is None
             device.shortened = _shortened(member, device.preset)
             if device.enabled:
-                checks += _checks(device, fit, core.hearing)
+                checks += _checks(device, fit, core.hearing, _sputter(device, loaded))
         return checks
 
     def _fits(self, members: dict[str, Member], loaded: LoadedProfile, game: GameStatus) -> dict[str, Fit]:
@@ -126,7 +126,17 @@ def _shortened(member: Member, preset: str) -> Finding | None:
     return Finding(text, fix)
 
 
-def _checks(device: DeviceStatus, fit: Fit, hearing: bool) -> list[Check]:
+def _sputter(device: DeviceStatus, loaded: LoadedProfile) -> Finding | None:
+    """Bridging the turns is a little stronger, so an earlier pairing gets it only by choice."""
+    feels = {each.feel.name for each in device.features if (each.channel or "").startswith("vibrate")}
+    responses = {each.response for each in loaded.profile.mappings if each.channel.startswith("vibrate")}
+    if (feels, responses) != ({"direct"}, {"speed"}):
+        return None
+    label = say("devices.fix.feel", feel=api.feel_label("motion"))
+    return Finding(say("devices.sputters"), Fix.sending(label, api.SetFeel(device.name, "motion")))
+
+
+def _checks(device: DeviceStatus, fit: Fit, hearing: bool, sputter: Finding | None) -> list[Check]:
     def check(state: CheckState, finding: Finding) -> Check:
         text = say("core.about", name=device.name, text=finding.text)
         return Check(Stage.DEVICE, "device", state, text, fix=finding.fix)
@@ -136,4 +146,4 @@ def _checks(device: DeviceStatus, fit: Fit, hearing: bool) -> list[Check]:
     if fit.finding:
         return [check("broken" if hearing and not fit.is_meant else "waiting", fit.finding)]
     checks = [check("ok", Finding(say("devices.would_move")))] if device.would_move else []
-    return [*checks, check("ok", device.shortened)] if device.shortened else checks
+    return [*checks, *(check("ok", hint) for hint in (device.shortened, sputter) if hint)]

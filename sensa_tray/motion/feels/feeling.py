@@ -35,6 +35,12 @@ class Surroundings(Protocol):
     def lead(self, routes: Sequence[Route]) -> tuple[object, float]:
         """Of the mapping whose value is in use: its origin, and the most that it can give."""
 
+    def gives_speed(self, routes: Sequence[Route]) -> bool:
+        """Whether the profile drives these routes by speed alone."""
+
+    def is_touched(self, routes: Sequence[Route]) -> bool:
+        """Whether a contact whose speed they follow is still there."""
+
     def allowance(self, routes: Sequence[Route]) -> float:
         """The most that these routes may give now. 0 under a stop, a pause or a shut gate."""
 
@@ -68,8 +74,7 @@ class _Level:
         # The profile's ceiling and the intensity bound what a feel adds too.
         ceiling = max(ceiling, value or 0.0)
         contact = value / ceiling if value else value
-        level = self._vibration.step(contact, origin, now_s) if self._vibration else contact or 0.0
-        level *= ceiling
+        level = self._felt(contact, origin, around, now_s) * ceiling
         if self._fade:
             level *= self._fade.share(contact, now_s)
         if self._sleeper and not self._sleeper.is_awake(contact, now_s):
@@ -82,6 +87,14 @@ class _Level:
         if self.part.feel.idle and (idle := self._idle(around, now_s)):
             return max(level, idle)
         return None if value is None else level
+
+    def _felt(self, contact: float | None, origin: object, around: Surroundings, now_s: float) -> float:
+        vibration, routes = self._vibration, self.part.routes
+        if vibration is None:
+            return contact or 0.0
+        if contact is not None and self.part.feel.name != "pulse" and around.gives_speed(routes):
+            return vibration.follow_speed(contact, around.is_touched(routes), now_s)
+        return vibration.step(contact, origin, now_s)
 
     def _idle(self, around: Surroundings, now_s: float) -> float:
         allowed = around.allowance(self.part.routes) if now_s < around.live_until_s else 0.0

@@ -11,6 +11,8 @@ from sensa_tray.signals.speed import FULL_SPEED_PER_S, SpeedMeter
 # Times are exponential constants, with every slider at a half.
 _FULL_SPEED_PER_S = 2.0
 _SPEED_DECAY_S = 0.25
+# Slow enough to outlast the turn of the slowest stroke.
+_TURN_DECAY_S = 0.4
 _RISE_S, _FALL_S = 0.04, 0.18
 _LEAST_THRUST_PER_S, _FULL_THRUST_PER_S = 0.5, 3.0
 # A motor needs about this long to reach a level.
@@ -27,6 +29,7 @@ class Vibration:
         """`wave_delay` is the share of a wave by which this motor follows the first."""
         self.is_moving = False
         self._feel = feel
+        self._sensitivity = 4 ** (2 * feel.sensitivity - 1) if feel.name == "motion" else 1.0
         self._wave_delay = wave_delay
         self._meter: SpeedMeter | None = None
         self._origin: object = None
@@ -62,6 +65,16 @@ class Vibration:
             )
         return level
 
+    def follow_speed(self, speed: float, is_touched: bool, now_s: float) -> float:
+        """For a profile that gives speed, which falls to 0 at each turn. Its own speed would be a jolt."""
+        elapsed_s = now_s - self._stepped_s if self.is_moving else 0.0
+        self._stepped_s, self._meter = now_s, None
+        speed = min(speed * self._sensitivity, 1.0)
+        fading = _decayed(self._level, elapsed_s / (_TURN_DECAY_S * (0.5 + self._feel.smoothing)))
+        self._level = max(speed, fading) if is_touched else speed
+        self.is_moving = bool(self._level)
+        return self._level
+
     def _measure(self, contact: float | None, origin: object, elapsed_s: float, now_s: float) -> None:
         self._speed = _decayed(self._speed, elapsed_s / _SPEED_DECAY_S)
         fading_s = min(elapsed_s, max(now_s - self._accented_s - _ACCENT_HOLD_S, 0.0))
@@ -72,8 +85,7 @@ class Vibration:
         elif abs(contact - self._noted) >= _LEAST_STEP:
             self._meter.note(contact, now_s)
             per_s = self._meter.speed_at(now_s) * FULL_SPEED_PER_S
-            sensitivity = 4 ** (2 * self._feel.sensitivity - 1) if self._feel.name == "motion" else 1.0
-            self._speed = max(self._speed, min(per_s * sensitivity / _FULL_SPEED_PER_S, 1.0))
+            self._speed = max(self._speed, min(per_s * self._sensitivity / _FULL_SPEED_PER_S, 1.0))
             accent = min(per_s / _FULL_THRUST_PER_S * 2 * self._feel.accent, 1.0)
             if contact > self._noted and per_s >= _LEAST_THRUST_PER_S and accent > self._accent:
                 self._accent, self._accented_s = accent, now_s

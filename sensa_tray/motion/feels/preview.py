@@ -21,6 +21,12 @@ class _Unhindered:
     def lead(self, routes: Sequence[Route]) -> tuple[object, float]:
         return None, 1.0
 
+    def gives_speed(self, routes: Sequence[Route]) -> bool:
+        return False
+
+    def is_touched(self, routes: Sequence[Route]) -> bool:
+        return False
+
     def allowance(self, routes: Sequence[Route]) -> float:
         return 1.0
 

@@ -66,6 +66,7 @@ class OgbSignal(Signal):
         # The chosen features of each part that is there and is selected.
         self._chosen: dict[Part, list[FeatureName]] = {}
         self._meters: dict[Feature, SpeedMeter] = {}
+        self._touched: set[Feature] = set()
         self._moving: dict[Part, float] = {}
         # Why the contact that each of these parts has does not count.
         self._ignored: dict[Part, str] = {}
@@ -94,6 +95,7 @@ class OgbSignal(Signal):
             parts = parts + [part for part, still_s in self._moving.items() if still_s <= now_s]
         for part in parts:
             self._read(part, now_s)
+        self.is_touched = bool(self._touched)
         reading, reason = self._contest.result(now_s)
         if reason == UNHEARD:
             # The game sends no value that has never left 0.
@@ -141,6 +143,7 @@ class OgbSignal(Signal):
         value = min(max(level, 0.0), 1.0)
         stale = all(entry.stale for entry in entries)
         if self._as_speed:
+            (self._touched.add if value and not stale else self._touched.discard)(key)
             velocity = part.leaves.get(f"{leaves[0]}_SenderVelocityMagnitude")
             if velocity and part.name.generation == "sps3":
                 # The reported speed lingers after a contact, and on a socket starts a metre away.
@@ -171,4 +174,5 @@ class OgbSignal(Signal):
 
     def _withdraw(self, key: Feature) -> None:
         self._contest.withdraw(key)
+        self._touched.discard(key)
         self._meters.pop(key, None)

@@ -123,6 +123,22 @@ def test_the_avatar_and_the_chosen_parts_must_fit(profile, kind, chosen, game, r
         assert msgspec.convert(status.shortened.fix.command, c.LimitDevice).preset == "normal"
 
 
+@pytest.mark.parametrize(("profile", "count"), [("movement", 1), ("hands", 1), ("default", 0)])
+def test_a_feel_is_offered_where_slow_strokes_would_cut_out(profile, count):
+    def offered():
+        core, loaded = Snapshot(version="", hearing=True), load_profile(BUILT_IN / f"{profile}.toml")
+        checks = Diagnosis(program.service._roster).fill_in(
+            [program.wait("virtual")], loaded, core, GameStatus()
+        )
+        return [check.fix for check in checks if "cuts out" in check.text]
+
+    with Program("virtual") as program:
+        assert len(fixes := offered()) == count
+        for fix in fixes:
+            program.send(msgspec.convert(fix.command, c.SetFeel))
+        assert not offered()
+
+
 @pytest.mark.portable
 def test_a_toy_that_is_not_paired_buzzes_once_and_never_through_a_stop():
     with FaultyButtplug(record(0, "Hush"), record(1, "Lush")) as server, Program() as program:
