@@ -2,7 +2,7 @@
 
 from sensa_tray.control.assessment import assess
 from sensa_tray.control.checks import Stage, fault
-from sensa_tray.features.devices import api as devices
+from sensa_tray.features.devices import checks as devices
 from sensa_tray.features.vrchat import checks as game
 
 

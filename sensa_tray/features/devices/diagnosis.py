@@ -10,6 +10,7 @@ from sensa_tray.devices.member import Member
 from sensa_tray.devices.roster import Roster
 from sensa_tray.features.devices import api
 from sensa_tray.features.devices.api import DeviceStatus, Finding
+from sensa_tray.features.devices.checks import connecting, enabling, reconnecting
 from sensa_tray.features.devices.fit import Fit, fit_of, unmatched_names
 from sensa_tray.features.vrchat.api import MAX_AVATAR_NAMES, GameStatus
 from sensa_tray.messages import say
@@ -64,7 +65,7 @@ class Diagnosis:
             return None
         server = self._roster.server_of(member)
         name = server.name if server and not server.entry.settings.enabled else member.name
-        return Finding(say("devices.why.disabled", name=name), api.enabling(name))
+        return Finding(say("devices.why.disabled", name=name), enabling(name))
 
 
 def _obstacle(
@@ -96,14 +97,14 @@ def _obstacle(
 def _unconfirmed(device: DeviceStatus) -> Finding | None:
     if not device.awaits_confirmation:
         return None
-    return Finding(say("devices.why.unconfirmed"), api.reconnecting(device))
+    return Finding(say("devices.why.unconfirmed"), reconnecting(device))
 
 
 def _absence(device: DeviceStatus) -> Finding:
     if device.state != "released":
-        return Finding(say("devices.why.absent"), api.connecting())
+        return Finding(say("devices.why.absent"), connecting())
     if device.paired:
-        return Finding(say("devices.why.released"), api.connecting())
+        return Finding(say("devices.why.released"), connecting())
     pair = Fix.sending(say("devices.fix.pair", name=device.name), api.PairDevice(device.spec))
     return Finding(say("devices.why.not_paired"), pair)
 

@@ -22,9 +22,9 @@ from sensa_tray.features.devices.api import (
     DeviceStatus,
     ListAvatarParts,
     PairingStatus,
-    checks,
     left_running,
 )
+from sensa_tray.features.devices.checks import checks
 from sensa_tray.features.devices.commands import DeviceCommands
 from sensa_tray.features.devices.diagnosis import Diagnosis
 from sensa_tray.features.devices.settings import DEVICES, PAIRING

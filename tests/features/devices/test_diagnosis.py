@@ -133,7 +133,8 @@ def test_a_feel_is_offered_where_slow_strokes_would_cut_out(profile, count):
         return [check.fix for check in checks if "cuts out" in check.text]
 
     with Program("virtual") as program:
-        assert len(fixes := offered()) == count
+        fixes = offered()
+        assert len(fixes) == count
         for fix in fixes:
             program.send(msgspec.convert(fix.command, c.SetFeel))
         assert not offered()
