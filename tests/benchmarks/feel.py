@@ -13,7 +13,8 @@ from sensa_tray.simulation.evening import Evening
 from tests.rigs import evening_model as model
 
 RATES_HZ = (0.5, 1, 2, 3)
-SEEDS = range(3)
+# The feels were tuned on seeds 0 to 2, so these are others.
+SEEDS = range(3, 13)
 SECONDS = 25
 COLOURS = {"direct": "#d95f02", "follow": "#1f6fc4", "natural": "#1f6fc4", "polled": "#7a9a5a"}
 
@@ -43,6 +44,7 @@ def stroker_targets(hz):
         f"{hz} Hz: no more lag": ours[1] <= direct[1],
         f"{hz} Hz: no more error": ours[2] <= direct[2],
         f"{hz} Hz: half the peak acceleration": ours[3] <= direct[3] / 2,
+        f"{hz} Hz: half the worst hitch's": ours[4] <= direct[4] / 2,
     }
 
 

@@ -6,14 +6,16 @@ from itertools import pairwise
 import pytest
 
 from sensa_drivers.features import features_for
+from sensa_drivers.positions import Ramp
 from sensa_drivers.tcode.protocol import axis_feature
 from sensa_tray.devices import feel, wiring
 from sensa_tray.devices.settings import DeviceSettings, FeatureSettings
 from sensa_tray.motion.events import Halt, Pause, SetActivation, SetIntensity
-from sensa_tray.motion.feels.follow import Follower, Pace
+from sensa_tray.motion.feels.follow import MOVE_TICK_S, Follower, Pace
 from sensa_tray.motion.feels.spec import Feel
 from sensa_tray.motion.surroundings import EngineSurroundings
 from sensa_tray.signals.events import Received
+from tests.rigs import evening_model
 from tests.rigs.bench import Bench
 
 pytestmark = pytest.mark.portable
@@ -43,6 +45,8 @@ class Rig:
         self.sources = wiring.sources_of([], *feel.as_fed(FEATURES, device), self.values.keys())
         self.feeling = feel.renewed(None, FEATURES, device, self.sources)[0]
         self.around = EngineSurroundings(lambda: self.bench.engine)
+        self.last, self._ramp = {}, None
+        self._is_ramped = settings.get("stroke_feel") == "follow"
 
     def run(self, seconds, x=None, *events, feature="motor1"):
         """A frame every 20 ms, unless `x` is None; an output every 10 ms."""
@@ -50,13 +54,25 @@ class Rig:
         for _ in range(round(seconds * 100)):
             self.tick += 1
             now_s = self.tick / 100
+            if self._is_ramped and now_s - 0.01 < self.feeling.due_s < now_s:
+                self._step(self.feeling.due_s)
             is_frame = x is not None and self.tick % 2
             self.bench.at(now_s, {"X": x(now_s) if callable(x) else x} if is_frame else None, *events)
             events = ()
-            self.last = self.feeling.step(wiring.read_sources(self.sources, self.values), self.around, now_s)
-            self.eased += self.feeling.jumped
-            path.append(self.last.get(feature))
+            self._step(now_s)
+            is_ramping = self._is_ramped and feature == "L0" and self._ramp
+            path.append(self._ramp.position_at(now_s) if is_ramping else self.last.get(feature))
         return path
+
+    def _step(self, now_s):
+        """`follow` keeps a tick of its own, and an axis takes that long over each of its moves."""
+        before = self.last.get("L0")
+        self.last = self.feeling.step(wiring.read_sources(self.sources, self.values), self.around, now_s)
+        self.eased += self.feeling.jumped
+        if (goal := self.last.get("L0")) is None:
+            self._ramp = None
+        elif goal != before:
+            self._ramp = Ramp(goal if before is None else before, goal, now_s, now_s + MOVE_TICK_S)
 
     def stroke(self, *arguments):
         return self.run(*arguments, feature="L0")
@@ -157,6 +173,13 @@ def test_follow_keeps_its_rhythm_through_a_hitch_and_rejoins_without_a_snap():
     path = rig.stroke(0.24, None) + rig.stroke(0.5, truth)
     assert max(abs(each - truth(4.11 + n / 100)) for n, each in enumerate(path)) < 0.1
     assert top_speed(path) < 3.2 and not rig.eased
+
+
+def test_follow_loses_no_step_to_the_pace_of_a_serial_link():
+    evening = evening_model.evening_of(0.5, seed=0, seconds=25)
+    figures = evening_model.figures(evening, evening_model.stroker(evening, "follow"), 0.5)
+    # The stroke itself reaches 4.4 travels a second squared, and a skipped step several times that.
+    assert 0 < max(figures.hitch_peaks) < 15
 
 
 def test_follow_does_not_ride_a_long_gap_a_stop_or_an_avatar_that_holds_still():

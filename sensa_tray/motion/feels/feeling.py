@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from sensa_tray.motion.channels import LEVEL_CHANNELS, Route
-from sensa_tray.motion.feels.follow import Follower, Pace
+from sensa_tray.motion.feels.follow import MOVE_TICK_S, Follower, Pace
 from sensa_tray.motion.feels.levels import Vibration
 from sensa_tray.motion.feels.spec import Feel
 from sensa_tray.motion.feels.strokes import AutoStroke, Sway
 from sensa_tray.motion.feels.switches import FrozenFade, Sleeper
-from sensa_tray.signals.node import NEVER, TICK_S
+from sensa_tray.signals.node import NEVER
 
 _LEVEL_TICK_S = 0.02
 # Often enough to renew a device's lease.
@@ -81,7 +81,7 @@ class _Level:
             level = 0.0
         if self._auto:
             stroke = self._auto.step(level, around.intensity, now_s)
-            self.due_s = NEVER if stroke is None else now_s + TICK_S
+            self.due_s = NEVER if stroke is None else now_s + MOVE_TICK_S
             return stroke
         self.due_s = now_s + _LEVEL_TICK_S if self._vibration and self._vibration.is_moving else NEVER
         if self.part.feel.idle and (idle := self._idle(around, now_s)):

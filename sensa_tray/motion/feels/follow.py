@@ -6,8 +6,10 @@ from typing import NamedTuple
 from sensa_tray.motion.easing import EASE_PER_S
 from sensa_tray.motion.feels.course import Course, Motion
 from sensa_tray.motion.feels.spec import Feel
-from sensa_tray.signals.node import NEVER, SLACK_S, TICK_S
+from sensa_tray.signals.node import NEVER, SLACK_S
 
+# Longer than the fastest link's pace of 10 ms. At the same pace the two drift, and a skipped value is a jerk.
+MOVE_TICK_S = 0.012
 # As in the drivers: a stream that breaks off this long, and goes on this far away, is eased.
 _BREAK_S, _BREAK_JUMP = 0.18, 0.1
 # After a hitch that was ridden out, a stroke further off than this was not the same stroke.
@@ -59,7 +61,7 @@ class Follower:
         if value is None:
             self._course, self.is_moving = None, False
             return None
-        elapsed_s = now_s - self._stepped_s if self.is_moving else min(now_s - self._stepped_s, TICK_S)
+        elapsed_s = now_s - self._stepped_s if self.is_moving else min(now_s - self._stepped_s, MOVE_TICK_S)
         course = self._course
         if course is None:
             self._gain = 1.0
@@ -82,7 +84,7 @@ class Follower:
 
     @property
     def due_s(self) -> float:
-        return self._stepped_s + TICK_S if self.is_moving else NEVER
+        return self._stepped_s + MOVE_TICK_S if self.is_moving else NEVER
 
     def _restart(self, value: float, now_s: float) -> Course:
         self._course = Course(value, now_s)
