@@ -27,7 +27,7 @@ def set_up(page, app, board):
     assert board.sent_to("L0") and any(command.value for command in board.sent_to("V0"))
     page.get_by_role("link", name="Limits").click()
 
-    page.get_by_text("Set top and bottom by hand").click()
+    page.get_by_text("set your own top and bottom").click()
     stroke = page.get_by_role("group", name="Stroke")
     for _ in range(5):
         press(stroke, "Decrease Highest position, %, as a number")

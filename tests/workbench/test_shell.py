@@ -163,7 +163,7 @@ def faults_of_the_chain():
 
 def test_a_chinese_browser_in_light_gets_both_and_the_programs_sentences_too(browser, app):
     with workbench(browser, app, locale="zh-CN", theme="light") as page:
-        expect(page.locator(".safety")).to_contain_text("正在使用配置 default 运行。")
+        expect(page.locator(".safety")).to_contain_text("正在使用配置 标准 运行。")
         expect(page.locator("body")).to_have_css("background-color", "rgb(243, 244, 249)")
         for view in every_view(page):
             assert CHINESE.search(page.get_by_role("heading", level=1).inner_text()), view

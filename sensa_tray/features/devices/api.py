@@ -270,6 +270,17 @@ class LimitDevice(Command[None]):
     preset: Literal["careful", "normal", "full"] | None = None
 
 
+class MoveRangeEnd(Command[None]):
+    """Leaves the other end as it is saved, since a page that sent both could put an older, wider one back."""
+
+    name: str
+    feature: str
+    end: Literal["low", "high"]
+    value: float
+    # It is refused if less than this would be left between the ends.
+    shortest: float = 0.0
+
+
 class SetFeel(Command[None]):
     """None leaves a setting as it is. With no feature, it replaces the same setting on every feature.
 

@@ -8,7 +8,7 @@ from msgspec import UNSET, structs
 from sensa_drivers import Kind
 from sensa_tray.config.active_profile import ActiveProfile
 from sensa_tray.config.schema import convert
-from sensa_tray.devices import pairing, presets, reactions, renaming, test_run
+from sensa_tray.devices import pairing, presets, reactions, renaming, test_run, wiring
 from sensa_tray.devices.roster import Roster, read_spec
 from sensa_tray.devices.scan import Scan
 from sensa_tray.errors import BadInputError, FieldError
@@ -32,6 +32,7 @@ class DeviceCommands:
         self._jogs = test_run.Jogs(roster)
         self._renaming = partial(renaming.aimed_at_both, profile)
         self._scan_lock = threading.Lock()
+        self._range_lock = threading.Lock()
 
     def handlers(self) -> Handlers:
         roster = self._roster
@@ -52,6 +53,7 @@ class DeviceCommands:
             commands.PreviewFeel: feel.preview_feel,
             commands.SetFeel: partial(feel.set_feel, roster),
             commands.LimitDevice: self._limit,
+            commands.MoveRangeEnd: self._move_range_end,
             commands.AssignFeature: lambda c: pairing.assign(
                 roster, roster.find(c.name), c.feature, c.channel
             ),
@@ -109,7 +111,22 @@ class DeviceCommands:
             values = values | {
                 key: values.get(key) or value for key, value in presets.PRESETS[preset]._asdict().items()
             }
-        pairing.limit(self._roster, member, feature, values)
+        with self._range_lock:
+            pairing.limit(self._roster, member, feature, values)
+
+    def _move_range_end(self, command: commands.MoveRangeEnd) -> None:
+        with self._range_lock:
+            member = self._roster.find(command.name)
+            pairing.features_of(self._roster, member)
+            feature = member.feature(command.feature)
+            low, high = wiring.range_of(feature, member.entry.settings)
+            low, high = (command.value, high) if command.end == "low" else (low, command.value)
+            # Only a motor's least power is taken along by the other end: anything else would allow more.
+            if command.end == "high" and feature.kind is Kind.LEVEL:
+                low = min(low, high)
+            if command.shortest and round(high - low, 6) < command.shortest:
+                raise BadInputError(say("devices.ends_too_close"))
+            pairing.limit(self._roster, member, feature.name, {"range": (low, high)})
 
     def _set_reactions(self, command: commands.SetReactions) -> None:
         member = self._roster.find(command.name)

@@ -65,6 +65,12 @@ class Devices(Base):
         if self.ask_of(device, "limit_device", feature=feature, range=[0, limit]):
             self.wishes.devices[device].limits[feature] = limit
 
+    @action(motor=NAMED_MOTORS, limit=LIMITS)
+    def slide_most_power(self, motor, limit):
+        device, feature = motor
+        if self.ask_of(device, "move_range_end", feature=feature, end="high", value=limit):
+            self.wishes.devices[device].limits[feature] = limit
+
     @action(travel=st.sampled_from([(0.45, 0.55), (0.3, 0.6), (0.4, 0.7)]))
     def limit_travel(self, travel):
         if self.ask_of("board", "limit_device", feature="L0", range=travel):

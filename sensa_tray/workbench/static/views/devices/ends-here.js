@@ -8,11 +8,11 @@ import { t } from "../../lib/text.js";
 
 /** @typedef {{ range: number[], output: number | null }} Position */
 
-const SHORTEST_PERCENT = 5;
+const SHORTEST = 0.05;
 
 /**
  * @param {Position} first
- * @param {(range: number[]) => Promise<unknown>} save
+ * @param {(move: { end: string, value: number, shortest: number }) => Promise<unknown>} save
  */
 export function endsHere(first, save) {
   let latest = first;
@@ -23,12 +23,8 @@ export function endsHere(first, save) {
       if (latest.output === null) throw new ApiError(t("devices.jog_first"));
       // Outwards to a whole percent, so that the stroker is not left outside its new range.
       const percent = (end === "top" ? Math.ceil : Math.floor)(Math.round(latest.output * 1e6) / 1e4);
-      const here = Math.min(high, Math.max(low, percent / 100));
-      const range = end === "top" ? [low, here] : [here, high];
-      if (Math.round((range[1] - range[0]) * 100) < SHORTEST_PERCENT) throw new ApiError(t("devices.ends_too_close"));
-      // The other button may be pressed before the next status.
-      latest = { ...latest, range };
-      await save(range);
+      const value = Math.min(high, Math.max(low, percent / 100));
+      await save({ end: end === "top" ? "high" : "low", value, shortest: SHORTEST });
     });
   const element = field("", h(".row", setter("bottom"), setter("top")), t("devices.ends_here_help"));
   return Object.assign(element, { update: (/** @type {Position} */ feature) => (latest = feature) });

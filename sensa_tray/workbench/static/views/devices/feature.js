@@ -24,14 +24,14 @@ export function limits(name, first, page) {
   const saved = savedControls();
   let range = first.range;
   const limit = (values) => send("limit_device", { name, feature: first.name, ...values });
+  const moveEnd = (values) => send("move_range_end", { name, feature: first.name, ...values });
   const end = (index, label) => {
     const write = (value) => {
       const share = value / 100;
-      // Only a motor's least power is taken along by the other end: anything else would allow more.
       const crosses = index ? share < range[0] && first.kind === "position" : share > range[1];
       if (crosses) throw new ApiError(t("common.past_other_end", { other: t(`devices.${first.kind}.${index ? "low" : "high"}`) }));
       range = index ? [Math.min(range[0], share), share] : [share, range[1]];
-      return limit({ range });
+      return moveEnd({ end: index ? "high" : "low", value: share });
     };
     const make = (onChange) => slider(label, 0, { max: 100, step: 1, onChange });
     return field(label, saved.add((feature) => tidy(feature.range[index] * 100), write, make));
@@ -39,7 +39,7 @@ export function limits(name, first, page) {
   const speed = () => field(t("devices.speed"),
     saved.add((feature) => feature.speed, (value) => limit({ speed: value }), (onChange) => slider(t("devices.speed"), 0, { ...SPEEDS, onChange })));
   const jogger = jog(name, first, page);
-  const ends = first.kind === "position" ? endsHere(first, (narrowed) => limit({ range: narrowed })) : null;
+  const ends = first.kind === "position" ? endsHere(first, moveEnd) : null;
   const element = h(".form.limits",
     end(0, t(`devices.${first.kind}.low`)), end(1, t(`devices.${first.kind}.high`)), jogger, ends, ends && speed());
   element.update = (feature) => {
