@@ -50,9 +50,8 @@ def test_a_kill_stops_every_board_and_the_program_returns_latched(home, tmp_path
             assert not any(board.motion(stopped_s) for board in boards)
 
 
-@pytest.mark.portable
-@pytest.mark.parametrize("fault", ["kill", "freeze"])
-def test_a_board_on_tcp_is_stopped_with_no_second_restart_in_a_minute(home, fault):
+def strike_on_tcp(home, fault):
+    """The seconds until the board was off. The program is taken to have just been restarted."""
     with TcpFirmware() as board, App(home, "--device", board.spec, guardian=True) as app, app.game.alive():
         vibrate(app, board)
         guardian = app.wait_guardian()
@@ -61,10 +60,17 @@ def test_a_board_on_tcp_is_stopped_with_no_second_restart_in_a_minute(home, faul
         since_s = time.perf_counter()
         program.kill() if fault == "kill" else program.suspend()
         wait_for(lambda: board.level() == 0, "the stop", 30)
-        print(f"off {board.sent_to('V0')[-1].at_s - since_s:.3f} s after the {fault}")
+        off_s = next(command.at_s for command in board.sent_to("V0", since_s) if not command.value)
         wait_ended(guardian)
         assert app.process.poll() is not None and not app.restarted()
-        assert reason(home) == ("Sensa Tray ended unexpectedly" if fault == "kill" else "Sensa Tray froze")
+        return off_s - since_s
+
+
+@pytest.mark.portable
+@pytest.mark.parametrize("fault", ["kill", "freeze"])
+def test_a_board_on_tcp_is_stopped_with_no_second_restart_in_a_minute(home, fault):
+    strike_on_tcp(home, fault)
+    assert reason(home) == ("Sensa Tray ended unexpectedly" if fault == "kill" else "Sensa Tray froze")
 
 
 def test_one_hung_device_thread_is_a_freeze(home):

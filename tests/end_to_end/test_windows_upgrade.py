@@ -129,11 +129,13 @@ def touch(app, socket, depth):
 
 
 def reactions(app, boards):
-    """For a shallow and then a deep touch of each socket: the least and most sent to each axis that ran."""
+    """For a deep and then a shallow touch of each socket: the least and most sent to each axis that ran."""
     found = {}
     for socket in "AB":
+        # The way there from rest depends on timing, so it is not compared.
+        touch(app, socket, 0.05)
         since_s = time.perf_counter()
-        for depth in (0.05, 1.0):
+        for depth in (1.0, 0.05):
             touch(app, socket, depth)
         for name, board in boards.items():
             sent = board.motion(since_s)
