@@ -13,6 +13,8 @@ _IN_WHEEL = _PACKAGE / "manual"
 FOLDER = _IN_WHEEL if _IN_WHEEL.is_dir() else _PACKAGE.parent / "docs"
 
 _FIRST_PAGES = ("guide.md", "safety.md", "troubleshooting.md")
+# For those who work on the program.
+_LAST_PAGES = ("adding-a-driver.md", "architecture.md", "performance.md", "testing.md")
 _FRAME = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Sensa Tray</title><link rel="icon" href="/static/icon.svg">
@@ -23,7 +25,8 @@ _FRAME = """<!doctype html>
 @functools.cache
 def files() -> dict[str, Path]:
     """Pages and images, with the page to start at first. A request's text never becomes a path."""
-    found = [*(FOLDER / name for name in _FIRST_PAGES), *sorted(FOLDER.rglob("*"))]
+    others = sorted(FOLDER.rglob("*"), key=lambda path: (path.name in _LAST_PAGES, path))
+    found = [*(FOLDER / name for name in _FIRST_PAGES), *others]
     return {path.relative_to(FOLDER).as_posix(): path for path in found if path.is_file()}
 
 
