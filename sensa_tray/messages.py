@@ -53,8 +53,9 @@ def code_of(text: str) -> str:
 
 
 def lines_of(text: str, language: str = "en") -> list[str]:
-    """Its sentences. The first says what has happened, and can stand alone."""
-    return [line for line in _render(text, LANGUAGES.index(language)).split("\n") if line]
+    """Its sentences, for the tray or the headset. The first says what has happened, and can stand alone."""
+    lines = _render(text, LANGUAGES.index(language)).split("\n")
+    return [line for line in lines if line and not line.startswith("In a terminal: ")]
 
 
 def worded(text: str, language: str) -> str:

@@ -62,6 +62,12 @@ def test_a_command_is_named_only_after_a_click_or_where_there_can_be_none():
             assert not re.search(r"\bsensa [a-z]", "".join([advice, *others])), code
 
 
+def test_only_a_terminal_is_told_of_a_command():
+    text = messages.say("control.stopped", reason=messages.say("guardian.by_death"))
+    assert text.endswith("In a terminal: sensa resume")
+    assert messages.lines_of(text) == ["Stopped by a crash of Sensa Tray.", "Choose Resume."]
+
+
 def test_no_code_is_defined_twice():
     areas = {code.partition(".")[0] for code in messages.catalogue()}
     codes = [code for area in areas for p in messages.files_of(area) for code in messages.read_texts(p, area)]

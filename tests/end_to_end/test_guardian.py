@@ -45,7 +45,7 @@ def test_a_kill_stops_every_board_and_the_program_returns_latched(home, tmp_path
             words = app.restarted().cmdline()
             assert words[-6:] == flags and "--record" not in words
             status = wait_for(app.try_restarted_status, "the restart", 90)
-            assert status["stopped"] and status["stop_reason"] == "Sensa Tray ended unexpectedly"
+            assert status["stopped"] and status["stop_reason"] == "a crash of Sensa Tray"
             assert any("ended unexpectedly, so" in notice["text"] for notice in status["notices"])
             assert not any(board.motion(stopped_s) for board in boards)
 
@@ -70,7 +70,7 @@ def strike_on_tcp(home, fault):
 @pytest.mark.parametrize("fault", ["kill", "freeze"])
 def test_a_board_on_tcp_is_stopped_with_no_second_restart_in_a_minute(home, fault):
     strike_on_tcp(home, fault)
-    assert reason(home) == ("Sensa Tray ended unexpectedly" if fault == "kill" else "Sensa Tray froze")
+    assert reason(home) == ("a crash of Sensa Tray" if fault == "kill" else "a freeze of Sensa Tray")
 
 
 def test_one_hung_device_thread_is_a_freeze(home):
@@ -87,7 +87,7 @@ def test_one_hung_device_thread_is_a_freeze(home):
         wait_for(lambda: board.level() == 0, "the stop", 30)
         assert app.process.wait(10)
     faults.close()
-    assert reason(home) == "Sensa Tray froze"
+    assert reason(home) == "a freeze of Sensa Tray"
 
 
 @pytest.mark.portable
