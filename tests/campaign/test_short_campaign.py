@@ -27,4 +27,4 @@ def test_no_fault_leaves_a_motor_running_passes_a_limit_or_loses_a_file(tmp_path
 def test_the_guardian_stops_a_device_on_every_link_after_a_freeze(tmp_path):
     with GuardedWorld(tmp_path) as world:
         assert strike(world, "freeze", 0.3)
-        assert "a freeze of Sensa Tray. Not reached: none." in world.log()
+        assert "a freeze of Sensa Tray. Started again: False. Not reached: none." in world.log()

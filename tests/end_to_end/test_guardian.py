@@ -5,6 +5,7 @@ import time
 import psutil
 import pytest
 
+from sensa_tray.features.report import privacy
 from tests.rigs.app import App, has_ended
 from tests.rigs.faults import Faults
 from tests.rigs.tcode_firmware import TcpFirmware, UdpFirmware, WebSocketFirmware
@@ -70,6 +71,9 @@ def strike_on_tcp(home, fault):
 @pytest.mark.parametrize("fault", ["kill", "freeze"])
 def test_a_board_on_tcp_is_stopped_with_no_second_restart_in_a_minute(home, fault):
     strike_on_tcp(home, fault)
+    log = (home / "logs" / "sensa.log").read_text()
+    told = [line for line in log.splitlines() if " guardian: " in line]
+    assert told and list(privacy.log_lines("\n".join(told))) == told, "a report must show it whole"
     assert reason(home) == ("a crash of Sensa Tray" if fault == "kill" else "a freeze of Sensa Tray")
 
 

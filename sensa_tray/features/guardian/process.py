@@ -92,7 +92,7 @@ class Guardian:
         restarted = may_restart and is_saved and self._lifeline.is_cut(0) and self._start_program()
         if self._frozen:
             self._log(f"No pulse from: {', '.join(self._frozen)}.")
-        self._log(f"After {reason}. Not reached: {', '.join(missed) or 'none'}. Started again: {restarted}.")
+        self._log(f"After {reason}. Started again: {restarted}. Not reached: {', '.join(missed) or 'none'}.")
         if alarm is not None:
             try:
                 alarm.wait(SOUND_S)

@@ -20,6 +20,9 @@ _OPENING = re.compile(
     r"Started on \w+, Python [\d.]+|A (ble|tcode|buttplug|virtual) device (is connected\.|was lost:)"
     r"|Emergency stop:|Resumed|Unhandled error|A tray action failed|Discovery failed|mDNS is not available:"
     r"|The guardian (ended, and is started again\.|cannot run:)|The link to SteamVR failed:"
+    r"|After a (crash|freeze) of Sensa Tray\. Started again: (True|False)\. Not reached:( none\.)?"
+    r"|No pulse from: ((engine|device \d+)(, |\.))+|logind will not wait for output to stop:"
+    r"|The new place of tile \d+ was not saved:|A profile keeps mappings for a name that no device has:"
     r"|Sleep cannot be noticed|A (sound|notification|running device) could not be (played|shown|noted):"
     r"|What a device reported could not be saved:|\w+Service did not close|(Suspend|Wake|Quit) failed:"
 )
