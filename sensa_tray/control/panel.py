@@ -7,7 +7,7 @@ from msgspec import Struct
 from sensa_tray.control.snapshot import State
 
 Control = Literal[
-    "stop", "resume", "pause", "intensity", "profile", "strength", "preset", "feel", "stroke_feel"
+    "stop", "resume", "activate", "pause", "intensity", "profile", "strength", "preset", "feel", "stroke_feel"
 ]
 
 
@@ -17,7 +17,7 @@ class Press(Struct, frozen=True, forbid_unknown_fields=True):
     # From the present value, not the one shown, so that a stale "less" cannot raise anything.
     step: Literal[-1, 0, 1] = 0
     choice: str = ""
-    # For Resume: the `stop_id` of the state that was shown with the button.
+    # For Resume and Activate: the `stop_id` of the state that was shown with the button.
     seen: float | None = None
 
 

@@ -65,7 +65,7 @@ class _Wording:
 
     def _reason(self, snapshot: Snapshot) -> str:
         if snapshot.stopped:
-            # Its second sentence is about the terminal.
+            # The Resume button stands for its second sentence.
             return printable(lines_of(snapshot.summary, self._language)[0])
         pauses = [say("control.paused_because", reason=reason) for reason in snapshot.paused[:2]]
         return " ".join(map(self._word, [*pauses, *snapshot.problems[:1]] or [snapshot.summary]))

@@ -36,6 +36,8 @@ def obey(controller: Controller, press: Press, stopped_by: str) -> None:
         command = (
             Resume(seen=press.seen) if press.seen is not None and press.seen <= time.perf_counter() else None
         )
+    elif press.control == "activate":
+        command = None
     else:
         command = _adjustment(press, controller.snapshot())
     if command is None:

@@ -130,7 +130,12 @@ class _PanelPainter(_Canvas):
         if pages > 1:
             self.text(self._scene.devices_label, (_cell(2, 188)[0], 188, _RIGHT, 214), 17, _DIM)
             self._button(f"{page + 1} / {pages}  >", _cell(2, 214), replace(place, page=page + 1))
-        self.text(self._scene.footer, (_LEFT, 540, _RIGHT, 596), 18, _DIM, lines=2)
+        if activate := self._scene.activate:
+            # Far from Resume, so that a double click cannot do both.
+            self._button(activate.label, _cell(2, 538), activate.press, _GREEN)
+            self.text(self._scene.footer, (_LEFT, 540, _cell(1, 538)[2], 596), 15, _DIM, lines=3)
+        else:
+            self.text(self._scene.footer, (_LEFT, 540, _RIGHT, 596), 18, _DIM, lines=2)
 
     def _device(self, card: DeviceCard, top: int) -> None:
         self.draw.line((_LEFT, top, _RIGHT, top), _KEY, 2)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from sensa_tray.control.commands import PauseOutput
+from sensa_tray.control.commands import Activate, PauseOutput
 from sensa_tray.control.panel import Press
 from sensa_tray.errors import SensaError
 from sensa_tray.features.remote.api import obey
@@ -131,7 +131,10 @@ class Headset:
 
     def _obey(self, press: Press) -> None:
         try:
-            obey(self._context.controller, press, say("steamvr.by.panel"))
+            if press.control == "activate":
+                self._context.controller.send(Activate(seen=press.seen))
+            else:
+                obey(self._context.controller, press, say("steamvr.by.panel"))
             self._refusal = "", -math.inf
         except SensaError as error:
             self._refusal = str(error), time.perf_counter() + _REFUSAL_S

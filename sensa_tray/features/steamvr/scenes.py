@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from sensa_tray.control.panel import Button, Press
 from sensa_tray.control.snapshot import Snapshot
 from sensa_tray.features.remote.api import is_afk, panel_of
 from sensa_tray.features.steamvr.api import controller_check
@@ -29,7 +30,16 @@ def scene_of(snapshot: Snapshot, beat: Beat | None, notices: Notices, refusal: s
         feel_label=worded(say("steamvr.feel_while_adjusting"), language),
         back_label=worded(say("steamvr.back"), language),
         devices_label=worded(say("steamvr.devices"), language),
+        activate=_activation(snapshot, language),
         notice=lines_of(notices.text, language)[0] if notices.text and settings.notices else "",
         notice_number=notices.number,
         stops_made=stops_made,
     )
+
+
+def _activation(snapshot: Snapshot, language: str) -> Button | None:
+    """A stop ends activation, so without this Resume alone would leave the user looking for the desktop."""
+    if snapshot.spatial_active or not snapshot.spatial_used:
+        return None
+    press = None if snapshot.stopped else Press("activate", seen=snapshot.stop_id)
+    return Button(worded(say("steamvr.activate"), language), press)

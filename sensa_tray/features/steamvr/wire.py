@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sensa_tray.control.panel import Panel, Press
+from sensa_tray.control.panel import Button, Panel, Press
 from sensa_tray.features.steamvr.api import ControllerStop
 from sensa_tray.features.steamvr.settings import SteamVrSettings
 
@@ -21,6 +21,8 @@ class Scene(Struct, frozen=True, kw_only=True):
     feel_label: str
     back_label: str
     devices_label: str
+    # While the profile waits for it. The remote has none, since its token outlasts a run.
+    activate: Button | None = None
     notice: str = ""
     notice_number: int = 0
     # How many of this child's controller stops are in force. It buzzes when this rises.

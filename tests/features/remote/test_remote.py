@@ -33,6 +33,7 @@ def test_the_address_is_off_until_asked_for_lasts_does_little_and_can_be_revoked
             (400, ask(url, "/press", {"control": "resume"})),
             (400, ask(url, "/press", {"control": "resume", "seen": 1e18})),
             (400, ask(url, "/press", {"command": "quit"})),
+            (400, ask(url, "/press", {"control": "activate", "seen": shown["seen"]})),
             (400, ask(url, "/press", {"control": "profile", "choice": str(home / "any.toml")})),
             (404, ask(url, "/api/command", {"command": "resume"})),
             (401, ask(url + "x", "/panel")),

@@ -11,7 +11,7 @@ import pytest
 from PIL import ImageColor
 
 from sensa_tray.config.home import Home
-from sensa_tray.control.commands import ChangeSettings, Resume, Stop
+from sensa_tray.control.commands import ChangeSettings, Resume, Stop, UseProfile
 from sensa_tray.features.registry import SERVICES
 from sensa_tray.features.steamvr import drawing, launcher, manifests, supervisor, system
 from sensa_tray.messages import code_of, say
@@ -24,7 +24,7 @@ from tests.rigs.waiting import wait_for
 pytestmark = pytest.mark.portable
 
 STOP, RESUME, PAUSE, FEEL, LESS = (90, 590), (215, 150), (470, 150), (715, 150), (230, 240)
-PROFILE = 470, 240
+PROFILE, ACTIVATE = (470, 240), (715, 545)
 BRIEF_HOLD = """format = 1
 [signals.contact]
 kind = "ogb"
@@ -130,6 +130,22 @@ def test_the_panel_stops_resumes_pauses_and_steps(room, vr):
     room.until_driven(True)
     vr.click(*PAUSE)
     room.until_driven(False)
+
+
+def test_the_panel_activates_again_after_a_stop_that_it_has_shown(room, vr):
+    room.runtime.send(UseProfile("partner"))
+    room.connect()
+    vr.set("dashboard")
+    room.wait_lit(ACTIVATE, drawing._GREEN)
+    vr.set("other-tab")
+    room.runtime.send(Stop("a stop that it has not shown"))
+    room.runtime.send(Resume())
+    vr.click(*ACTIVATE)
+    vr.click(*LESS)
+    assert not room.until(lambda now: now.intensity == 0.9).spatial_active
+    vr.set("other-tab", False)
+    room.until(lambda now: vr.click(*ACTIVATE) or now.spatial_active)
+    room.wait_lit(ACTIVATE, drawing._BACK)
 
 
 def test_a_choice_is_made_from_a_list_and_a_notice_names_the_device_whose_contact_timed_out(room, vr, home):
