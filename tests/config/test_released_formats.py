@@ -8,9 +8,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from sensa_tray.config.home import Home
 from sensa_tray.config.profile import load_profile
 from sensa_tray.config.settings import SettingsFile
 from sensa_tray.features.registry import Settings
+from sensa_tray.features.remote import address
 from sensa_tray.inputs.tiles.registration import parse_registration
 from tests.rigs.app import sensa
 
@@ -53,6 +55,12 @@ def test_settings_and_pairings_open_whole_and_survive_a_save(saved, tmp_path):
 
 def test_a_registration_opens():
     assert parse_registration((FORMAT_1 / "registration.json").read_text()) == (7, (-1920, 40, 256, 256))
+
+
+def test_the_remote_keeps_its_address(home):
+    home.mkdir()
+    shutil.copy(FIXTURES / "0.2.0/remote.json", home)
+    assert address.read(Home(home)).url == "http://127.0.0.1:26526/?token=made-up-for-this-fixture-0000000"
 
 
 @each_release
