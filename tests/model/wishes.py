@@ -93,7 +93,7 @@ class Wishes:
         self.silences = set()
         self.touched = True
         self.jogged = None
-        self.start_paused = False
+        self.start_paused = self.twins_may_be_paired = False
         self.begin_run()
 
     def begin_run(self):
@@ -136,7 +136,8 @@ class Wishes:
 
     def is_in_use(self, device):
         wish, server = self.devices[device], self.devices["server"]
-        return wish.enabled and (wish.paired or (device in TOYS and server.paired and server.enabled))
+        is_paired = wish.paired or (self.twins_may_be_paired and device.startswith("twin"))
+        return wish.enabled and (is_paired or (device in TOYS and server.paired and server.enabled))
 
     def allowance(self, motor):
         device, feature = motor

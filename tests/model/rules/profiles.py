@@ -58,7 +58,10 @@ class Profiles(Base):
         edited = ProfileWish(top, wish.aimed)
         text = profile_text(edited, room.names["edge"])
         if in_editor:
+            is_shortened = text.count("[[mappings]]") < path.read_text().count("[[mappings]]")
             path.write_text(text)
+            # It could have been cut short, so the program asks for it to be chosen again.
+            assert not is_shortened or room.ask("use_profile", name=name, remember=False)
         elif not room.ask("save_profile", name=name, base=path.read_text(), edit=text):
             return
         self.wishes.profiles[name] = edited
@@ -74,6 +77,8 @@ class Profiles(Base):
         (room.folder / "backendData.json").write_text(json.dumps({"deviceHistory": HISTORY}))
         if room.ask("import_profile", path=str(room.folder / "config.txt")):
             name = room.result["profile"]
+            # It says which toys it will pair: here, only a twin that has come back under a new name.
+            self.wishes.twins_may_be_paired |= any("is paired" in line for line in room.result["done"])
             self.wishes.profiles[name] = ProfileWish(top, dict(aimed), imported=True)
             self.switch_profile(name)
 
