@@ -68,7 +68,7 @@ class Judge:
             wait_for(has_settled, f"a whole stroke within {ends}")
 
     def excuse_everything(self):
-        self._recent.append((time.monotonic(), dict.fromkeys(MOTORS, Allowance(*[1] * 5)), (0, 1), True))
+        self._recent.append((time.monotonic(), dict.fromkeys(MOTORS, Allowance(*[1] * 6)), (0, 1), True))
 
     def _present(self):
         wishes = self._wishes

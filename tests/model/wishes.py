@@ -23,6 +23,8 @@ class Allowance(NamedTuple):
 
     permitted: float
     profile: float
+    # The share of the profile's top that the avatar or an idle level may ask for now.
+    asked: float
     limit: float
     strength: float
     intensity: float
@@ -142,20 +144,25 @@ class Wishes:
     def allowance(self, motor):
         device, feature = motor
         wish, is_jogged = self.devices[device], motor == self.jogged
+        top = self._profile_top(motor)
         return Allowance(
             permitted=float(not self.silences and not self.released and self.is_in_use(device)),
-            profile=1.0 if is_jogged else self.top(motor),
+            profile=1.0 if is_jogged else top,
+            asked=1.0 if is_jogged else self.top(motor) / (top or 1.0),
             limit=wish.limits.get(feature, 1.0),
             strength=wish.strength / 100,
             intensity=1.0 if is_jogged else self.intensity / 100,
         )
 
+    def _profile_top(self, motor):
+        profile = self.profiles[self.profile]
+        return profile.aimed.get(motor, profile.top)
+
     def top(self, motor):
         """The most that the avatar, or an idle level, may ask of it."""
-        wish, profile = self.of(motor), self.profiles[self.profile]
+        wish, top = self.of(motor), self._profile_top(motor)
         if not (self.avatar_may_drive and wish.has_channel):
             return 0.0
-        top = profile.aimed.get(motor, profile.top)
         is_touched = self.touched and self.devices[motor[0]].is_on_a_touched_part
         return top if is_touched and (self.may_be_awake or not wish.sleep) else min(wish.idle, top)
 

@@ -42,6 +42,8 @@ class Devices(Base):
         if self.ask_of(device, "forget_device"):
             self.wishes.devices[device].paired = False
             self.wishes.devices[device].forgotten = True
+            for toy in TOYS if device == "server" else ():
+                self.wishes.devices[toy].forgotten |= not self.wishes.devices[toy].paired
 
     @action(device=DEVICES)
     def rename(self, device):

@@ -60,8 +60,9 @@ class Profiles(Base):
         if in_editor:
             is_shortened = text.count("[[mappings]]") < path.read_text().count("[[mappings]]")
             path.write_text(text)
-            # It could have been cut short, so the program asks for it to be chosen again.
-            assert not is_shortened or room.ask("use_profile", name=name, remember=False)
+            if is_shortened:
+                # It could have been cut short, so the program says so, and must be asked again.
+                wait_for(lambda: room.ask("use_profile", name=name, remember=False), lambda: room.result)
         elif not room.ask("save_profile", name=name, base=path.read_text(), edit=text):
             return
         self.wishes.profiles[name] = edited
