@@ -61,8 +61,8 @@ class Profiles(Base):
             is_shortened = text.count("[[mappings]]") < path.read_text().count("[[mappings]]")
             path.write_text(text)
             if is_shortened:
-                # It could have been cut short, so the program says so, and must be asked again.
-                wait_for(lambda: room.ask("use_profile", name=name, remember=False), lambda: room.result)
+                # It could have been cut short, so the program asks for it to be chosen again.
+                self.switch_profile(name)
         elif not room.ask("save_profile", name=name, base=path.read_text(), edit=text):
             return
         self.wishes.profiles[name] = edited

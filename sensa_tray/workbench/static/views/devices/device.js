@@ -22,7 +22,7 @@ export async function runTest(name, feature = "") {
   toast(await send("run_device_test", { name, feature }));
 }
 
-export function deviceCard({ name, spec }, page, shapes) {
+export function deviceCard({ name, spec, is_server: isServer }, page, shapes) {
   const saved = savedControls();
   const configure = (key) => (value) => send("configure_device", { name, [key]: value });
   const [state, battery, problem, features, model] = [badge(), badge(), h(".stack"), h(".features"), h("p.muted")];
@@ -32,7 +32,7 @@ export function deviceCard({ name, spec }, page, shapes) {
     accept: (newName) => send("rename_device", { name, new_name: newName }),
   });
   const forget = () => dialog({
-    title: t("devices.forget_title", { name }), body: h("p", t("devices.forget_text")), confirm: t("devices.forget"), danger: true,
+    title: t("devices.forget_title", { name }), body: h("p", t(isServer ? "devices.forget_server_text" : "devices.forget_text")), confirm: t("devices.forget"), danger: true,
     accept: () => send("forget_device", { name }),
   });
   const strengths = STRENGTHS.map((each) => [each, `${each}%`]);
