@@ -38,6 +38,9 @@ class Files(Base):
             if _content(path) in DAMAGE.values():
                 path.write_bytes(content)
                 time.sleep(NOTICED_S)
+                # What a refused change had narrowed stays narrow until the user takes this offer.
+                if self.room.app.status()["settings_edit"]["waiting"]:
+                    self.room.ask("confirm_settings")
         self.room.damaged.clear()
 
     @action(file=FILES, limits_kept=st.integers(0, 3))

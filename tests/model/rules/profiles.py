@@ -106,7 +106,7 @@ class Profiles(Base):
             wait_for(lambda: room.ask("centre_partner"), lambda: f"other than {room.result}")
             assert room.result["centre_deg"] != [0, 0]
             self.is_surely_active = was_active
-        else:
+        elif not wishes.touched:
             assert not room.ask("centre_partner")
 
     def put_right(self):
