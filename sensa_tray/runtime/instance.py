@@ -39,8 +39,9 @@ def running(
         # Closed last, so that `sensa quit` can tell when the devices have been released.
         stack.callback(server.close)
         stack.callback(_leave_word, home, runtime)
-        stack.callback(runtime.close)
+        # A thread can fail while the devices are being stopped, and that belongs in the log too.
         stack.callback(setattr, threading, "excepthook", threading.excepthook)
+        stack.callback(runtime.close)
         threading.excepthook = lambda crash: runtime.fail(crash.exc_value)
         runtime.workbench_url = server.url
         runtime.start()

@@ -176,6 +176,10 @@ def raise_in_thread(world, chance):
         if name == "MainThread":
             assert world.app.process.wait(30) == 1
         else:
+            if name.startswith("status_"):
+                # The error goes off when a request wakes that worker, and takes that request with it.
+                with contextlib.suppress(SensaError):
+                    world.app.client.status(2)
             world.app.client.status(10)
     except (AssertionError, SensaError) as error:
         raise AssertionError(f"in the thread {name}: {error}") from error

@@ -129,7 +129,11 @@ class Diagnosis(Base):
         # The touch hardly moves, so a feel may be the reason.
         excused = {m[0] for m in MOTORS if self.room.level(m) or not wishes.of(m).feels_a_still_touch}
         still = [d for d in DEVICES if d not in excused and wishes.devices[d].is_on_a_touched_part]
-        return [status for status in map(self.status_of, still) if status and not status["obstacle"]]
+        statuses = [status for status in map(self.status_of, still) if status and not status["obstacle"]]
+        # Sleep applies even if it could not be saved.
+        return [
+            status for status in statuses if not any(each["feel"]["sleep"] for each in status["features"])
+        ]
 
     def put_right(self):
         super().put_right()
