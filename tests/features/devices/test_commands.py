@@ -14,6 +14,7 @@ from sensa_tray.config.library import ProfileLibrary
 from sensa_tray.control.assessment import assess
 from sensa_tray.errors import BadInputError, SensaError
 from sensa_tray.features.devices import api as c
+from sensa_tray.features.devices.checks import checks
 from sensa_tray.features.devices.service import DeviceService
 from sensa_tray.features.registry import Snapshot, open_settings
 from sensa_tray.runtime.options import Options
@@ -25,7 +26,7 @@ pytestmark = pytest.mark.portable
 
 
 def problems(devices=(), hearing=False):
-    return [k.text for k in c.checks(devices, c.PairingStatus(), hearing) if k.state == "broken"]
+    return [k.text for k in checks(devices, c.PairingStatus(), hearing) if k.state == "broken"]
 
 
 class Program:
