@@ -165,7 +165,7 @@ def test_a_drawn_path_is_saved_as_a_recording(browser, app):
         expect(dialog).to_contain_text("cannot name a recording")
         dialog.get_by_role("textbox", name="Name").fill("Swipe")
         dialog.get_by_role("button", name="Save").click()
-        expect(page.locator(".toast")).to_contain_text("Swipe is saved")
+        expect(page.locator(".toast", has_text="Swipe is saved").last).to_be_visible()
     printed = app.cli("replay", app.home / "recordings" / "Swipe.jsonl", "--profile", "vibrate-only").stdout
     levels = [float(line.split()[-1]) for line in printed.splitlines()[40:]]
     assert min(levels) == 0 and max(levels) > 0.7

@@ -55,8 +55,9 @@ def test_esc_stops_from_a_field_in_a_dialog_and_only_resume_resumes(page, app):
         expect(page.locator(".safety")).to_contain_text("Stopped by the workbench")
     press(page, "Stop")
     assert app.status()["stopped"]
-    press(page, "Resume")
-    app.wait_status(lambda status: not status["stopped"])
+    # It is refused until the page has shown the last of the three stops.
+    resume = page.get_by_role("button", name="Resume", exact=True)
+    app.wait_status(lambda status: not status["stopped"] or resume.click(force=True))
     press(page, "Cancel")
     for label, active in (("Activate spatial", True), ("Deactivate spatial", False)):
         press(page, label)
@@ -189,4 +190,4 @@ def test_the_page_says_when_it_can_no_longer_stop_anything(browser, home):
         app.send("quit")
         expect(page.locator(".safety")).to_contain_text("Stop cannot work from here")
         page.keyboard.press("Escape")
-        expect(page.locator(".toast.bad")).to_contain_text("Switch your devices off")
+        expect(page.locator(".toast.bad", has_text="Switch your devices off").last).to_be_visible()

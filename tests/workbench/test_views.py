@@ -139,7 +139,7 @@ def test_a_refused_limit_goes_back_to_the_one_in_force(page, app, server):
     enter(motor, "Most power, %, as a number", "40%")
     app.wait_status(lambda status: status["devices"][0]["features"][0]["range"] == [0, 0.4])
     enter(motor, "Least power when on, %, as a number", 70)
-    expect(page.locator(".toast.bad")).to_contain_text("nothing was changed")
+    expect(page.locator(".toast.bad", has_text="nothing was changed").last).to_be_visible()
     expect(limit).to_have_value("0")
     assert app.status()["devices"][0]["features"][0]["range"] == [0, 0.4]
 

@@ -227,7 +227,7 @@ class BleLink(Link):
     def _unconfirmed(self, identity: Identity, advertisement: Advertisement) -> DeviceError:
         family, model = identity.family, identity.family.model(identity.key)
         name = model.name if model else family.guess_name(advertisement)
-        text = say("drivers.ble.unconfirmed", model=name)
+        text = say("drivers.ble.unconfirmed", model=name, address=self._address)
         return DeviceError(
             Fault.UNCONFIRMED, say("drivers.both", text=text, more=family.warning) if family.warning else text
         )

@@ -126,6 +126,8 @@ class DeviceCommands:
                 low = min(low, high)
             if command.shortest and round(high - low, 6) < command.shortest:
                 raise BadInputError(say("devices.ends_too_close"))
+            if low > high:
+                raise BadInputError(say("devices.past_other_end"))
             pairing.limit(self._roster, member, feature.name, {"range": (low, high)})
 
     def _set_reactions(self, command: commands.SetReactions) -> None:

@@ -3,7 +3,7 @@
 import { formField } from "../../forms/inputs.js";
 import { savedControls } from "../../forms/saved.js";
 import { choiceLabel, choices, fieldOf } from "../../forms/shapes.js";
-import { ApiError, send } from "../../lib/api.js";
+import { send } from "../../lib/api.js";
 import { button, select, slider } from "../../lib/controls.js";
 import { h, setText } from "../../lib/dom.js";
 import { toast } from "../../lib/feedback.js";
@@ -22,17 +22,10 @@ const RARE_LIMITS = ["acceleration", "park", "park_after_s"];
 /** The range, the speed of a position, and the jog. */
 export function limits(name, first, page) {
   const saved = savedControls();
-  let range = first.range;
   const limit = (values) => send("limit_device", { name, feature: first.name, ...values });
   const moveEnd = (values) => send("move_range_end", { name, feature: first.name, ...values });
   const end = (index, label) => {
-    const write = (value) => {
-      const share = value / 100;
-      const crosses = index ? share < range[0] && first.kind === "position" : share > range[1];
-      if (crosses) throw new ApiError(t("common.past_other_end", { other: t(`devices.${first.kind}.${index ? "low" : "high"}`) }));
-      range = index ? [Math.min(range[0], share), share] : [share, range[1]];
-      return moveEnd({ end: index ? "high" : "low", value: share });
-    };
+    const write = (value) => moveEnd({ end: index ? "high" : "low", value: value / 100 });
     const make = (onChange) => slider(label, 0, { max: 100, step: 1, onChange });
     return field(label, saved.add((feature) => tidy(feature.range[index] * 100), write, make));
   };
@@ -43,7 +36,6 @@ export function limits(name, first, page) {
   const element = h(".form.limits",
     end(0, t(`devices.${first.kind}.low`)), end(1, t(`devices.${first.kind}.high`)), jogger, ends, ends && speed());
   element.update = (feature) => {
-    range = feature.range;
     saved.update(feature);
     jogger.update(feature);
     ends?.update(feature);
