@@ -132,7 +132,7 @@ from sensa_tray.cli.run import started
 from sensa_tray.config.home import Home
 from sensa_tray.runtime.options import Options
 with started(Home(), Options(demo=True, discovery=False, profile="posy")) as runtime:
-    print(runtime.snapshot().posy.wanted, [name for name in sys.modules if "inputs.posy" in name])
+    print(runtime.snapshot().posy.wanted, [name for name in sys.modules.copy() if "inputs.posy" in name])
 """
     run = subprocess.run(
         [sys.executable, "-c", script], env=environment(tmp_path), capture_output=True, text=True

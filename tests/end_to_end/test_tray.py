@@ -90,7 +90,6 @@ def test_the_menu_stops_resumes_switches_profile_and_quits(desktop, start):
 def test_a_click_on_stop_survives_refreshes_of_the_open_menu(desktop, start, home):
     with start("--device", "virtual") as app:
         desktop.wait_icon(GREY)
-        desktop.open_menu()
         desktop.point_at("Emergency stop")
         (home / "profiles/another.toml").write_text(PAT)
         app.send("report_problem", topic="hotkey", text="Something is wrong. Here is the fix.")

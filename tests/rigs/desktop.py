@@ -3,6 +3,7 @@
 import contextlib
 import os
 import subprocess
+import time
 
 from PIL import Image
 from Xlib import X, display, error
@@ -21,6 +22,7 @@ _PANEL = """<channel name="xfce4-panel" version="1.0"><property name="configver"
 WATCHER = ("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", "org.kde.StatusNotifierWatcher")
 GREY, GREEN, RED, AMBER, BLUE = (170, 178, 191), (23, 163, 74), (220, 38, 38), (251, 191, 36), (56, 189, 248)
 _MENU_PADDING_PX, _SEPARATOR_PX = 4, 1
+_SUBMENU_WAIT_S = 5
 
 
 class Desktop:
@@ -151,24 +153,44 @@ class Desktop:
         wait_for(self._popups, "the menu to open")
 
     def point_at(self, *path):
-        """With the menu open, walk the mouse down these labels."""
-        for depth, start in enumerate(path):
-            wait_for(lambda depth=depth: len(self._popups()) > depth, f"the menu that holds {start}")
-            box, lines = self._popups()[depth], self.menu(*path[:depth])
-            separators = ["label" not in line for line in lines]
-            row_px = (box.height - 2 * _MENU_PADDING_PX - sum(separators) * _SEPARATOR_PX) / separators.count(
-                False
-            )
-            above_px = sum(_SEPARATOR_PX if thin else row_px for thin in separators[: _row_of(lines, start)])
-            y = round(box.y + _MENU_PADDING_PX + above_px + row_px / 2)
-            # GTK ignores a click that no movement led to, or that comes at once after the menu opened.
-            self.xdotool("mousemove", box.x + 40, y, "sleep", 0.1, "mousemove", box.x + 50, y, "sleep", 0.2)
+        """Open the menu and walk the mouse down these labels, anew if a line moves meanwhile."""
+        wait_for(lambda: self.line(*path).get("enabled"), lambda: f"{path} in {self.menu(*path[:-1])}")
+        wait_for(lambda: self._walk(path) or self._close_menu(), f"a menu that holds still for {path}", 60)
 
     def click(self, *path):
-        wait_for(lambda: self.line(*path).get("enabled"), lambda: f"{path} in {self.menu(*path[:-1])}")
-        self.open_menu()
         self.point_at(*path)
         self.xdotool("click", 1)
+
+    def _walk(self, path):
+        self.open_menu()
+        steps, visited = [path[: depth + 1] for depth in range(len(path))], []
+        for step in steps:
+            give_up_s = time.monotonic() + _SUBMENU_WAIT_S
+            while not (place := self._place_of(step)):
+                if time.monotonic() > give_up_s:
+                    return False
+                time.sleep(0.01)
+            x, y = place
+            # GTK ignores a click that no movement led to, or that comes at once after the menu opened.
+            self.xdotool("mousemove", x - 10, y, "sleep", 0.1, "mousemove", x, y, "sleep", 0.2)
+            visited.append(place)
+        return visited == [self._place_of(step) for step in steps]
+
+    def _place_of(self, path):
+        """Where that line is on the screen, if its menu is open."""
+        boxes, lines = self._popups()[len(path) - 1 :], self.menu(*path[:-1])
+        if not boxes or (row := _row_of(lines, path[-1])) is None:
+            return None
+        box, separators = boxes[0], ["label" not in line for line in lines]
+        rows_px = box.height - 2 * _MENU_PADDING_PX - sum(separators) * _SEPARATOR_PX
+        row_px = rows_px / separators.count(False)
+        above_px = sum(_SEPARATOR_PX if thin else row_px for thin in separators[:row])
+        return box.x + 50, round(box.y + _MENU_PADDING_PX + above_px + row_px / 2)
+
+    def _close_menu(self):
+        wait_for(
+            lambda: not self._popups() or self.xdotool("key", "Escape", "sleep", 0.1), "the menu to close"
+        )
 
     def _popups(self):
         """The open menus, outermost first."""
