@@ -96,10 +96,12 @@ class Desktop:
         layout.parent.mkdir(parents=True, exist_ok=True)
         layout.write_text(_PANEL)
         self._panel = self._start("xfce4-panel", "--disable-wm-check")
+        # Asked to end, the panel sometimes hangs.
+        self._cleanup.callback(self._panel.kill)
         wait_for(lambda: self.bus.has(WATCHER[0]), "the panel's tray", 60)
 
     def stop_panel(self):
-        self._panel.terminate()
+        self._panel.kill()
         self._panel.wait()
         wait_for(lambda: not self.bus.has(WATCHER[0]), "the panel to go")
 
