@@ -104,9 +104,10 @@ def test_a_paired_device_is_left_alone_until_input_and_released_five_minutes_aft
         program.wait("TCode")
         program.now_s = 299.0
         assert program.devices()["TCode"].connected
+        on_connecting = wait_for(board.stops)
         program.now_s = 300.0
         program.wait("TCode", "released")
-        wait_for(lambda: len(board.stops()) == 2)
+        wait_for(lambda: board.stops()[len(on_connecting) :])
         assert program.notices == []
 
 
