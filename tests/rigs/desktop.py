@@ -3,7 +3,6 @@
 import contextlib
 import os
 import subprocess
-import time
 
 from PIL import Image
 from Xlib import X, display, error
@@ -167,15 +166,13 @@ class Desktop:
         self.open_menu()
         steps, visited = [path[: depth + 1] for depth in range(len(path))], []
         for step in steps:
-            give_up_s = time.monotonic() + _SUBMENU_WAIT_S
-            while not (place := self._place_of(step)):
-                if time.monotonic() > give_up_s:
-                    return False
-                time.sleep(0.01)
-            x, y = place
+            try:
+                x, y = wait_for(lambda step=step: self._place_of(step), timeout_s=_SUBMENU_WAIT_S)
+            except AssertionError:
+                return False
             # GTK ignores a click that no movement led to, or that comes at once after the menu opened.
             self.xdotool("mousemove", x - 10, y, "sleep", 0.1, "mousemove", x, y, "sleep", 0.2)
-            visited.append(place)
+            visited.append((x, y))
         return visited == [self._place_of(step) for step in steps]
 
     def _place_of(self, path):
